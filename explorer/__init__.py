@@ -1,0 +1,1 @@
+"""The command line, the terminal app and its web server. They draw values and decide nothing."""

@@ -1,0 +1,1 @@
+"""Library values as styled lines, shared by the commands and the app."""
