@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .build import Build, version_key
 from .errors import KexploreError
@@ -28,6 +28,17 @@ class TargetInfo(NamedTuple):
     ops: int | None = None  # for an add-on, what it adds
     kernels: int | None = None
     problem: str = ""  # why a capture cannot be read
+
+    def to_json(self) -> dict[str, Any]:
+        facts = self.build._asdict() if self.build else {}
+        return {
+            **facts,
+            "name": self.name,
+            "kind": self.kind,
+            "ops": self.ops,
+            "kernels": self.kernels,
+            "problem": self.problem,
+        }
 
 
 def captures_folder() -> str:
@@ -82,7 +93,10 @@ def targets() -> list[TargetInfo]:
             found.append(
                 TargetInfo(name, "add-on" if "+" in name else kind, snapshot.build, snapshot.op_count, kernels)
             )
-    return found + [TargetInfo(name, "built-in") for name in _provided()]
+    for name in _provided():
+        target = _load(name)
+        found.append(TargetInfo(name, "built-in", target.build, len(target.ops), len(target.kernels())))
+    return found
 
 
 def _site_folders() -> list[str]:

@@ -11,6 +11,7 @@ from .ops import Op
 class Framework(NamedTuple):
     title: str
     reports_kernels: bool
+    has_history: bool  # its ops are those of the bundled TensorFlow releases
     name_prefix: str  # a regex for what users write in front of an op's name
     docs_url: Callable[[Build, Op], str]
     checks_attr: Callable[[Op, str], bool]  # whether an attr that the op does not declare counts against a node
@@ -38,6 +39,7 @@ def _mxnet_checks(op: Op, name: str) -> bool:
 _TENSORFLOW = Framework(
     title="TensorFlow",
     reports_kernels=True,
+    has_history=True,
     name_prefix=r"(?:tf|tensorflow)\.(?:compat\.v\d\.)?(?:raw_ops\.|math\.|linalg\.|nn\.)?|raw_ops\.",
     docs_url=_tensorflow_docs,
     checks_attr=lambda op, name: not name.startswith("_"),
@@ -49,6 +51,7 @@ FRAMEWORKS = {
     "mxnet": Framework(
         title="MXNet",
         reports_kernels=False,
+        has_history=False,
         name_prefix=r"(?:mx|mxnet)\.(?:nd|ndarray|sym|symbol)\.",
         docs_url=_mxnet_docs,
         checks_attr=_mxnet_checks,

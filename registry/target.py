@@ -21,6 +21,8 @@ class UnknownOp(KexploreError, KeyError):
 
     def __str__(self) -> str:
         name, target = self.args
+        if name in target.untrimmed.ops:
+            return f"`{name}` is not in {target.name}"
         hint = f"`kexplore why {name}` looks in other releases and add-ons"
         return f"{target.name}: {unknown('op', str(name), target.spellings(), hint)}"
 
@@ -115,18 +117,21 @@ class Target:
     def device(self, typed: str) -> str:
         return parse_device(typed, self.build.devices)
 
-    def kernels(self, op: str | None = None) -> tuple[Kernel, ...]:
-        """Every kernel, or one op's. An unknown op has none, as in TensorFlow."""
+    def kernels(self, op: str | None = None, device: str | None = None) -> tuple[Kernel, ...]:
+        """Every kernel, or those registered for one op or device. An unknown op has none, as in TensorFlow."""
+        if device is not None:
+            wanted = self.device(device)
+            return tuple(kernel for kernel in self.kernels(op) if kernel.device == wanted)
         if op is None:
             return tuple(kernel for name in sorted(self.names) for kernel in self.kernels(name))
         entry = self.entry(op)
         return entry.kernels if entry else ()
 
-    def kernel_list(self, op: str | None = None) -> bytes:
-        """`kernels(op)` as a serialized KernelList."""
+    def kernel_list(self, op: str | None = None, device: str | None = None) -> bytes:
+        """`kernels(op, device)` as a serialized KernelList."""
         from .convert import kernel_list_proto
 
-        return kernel_list_proto(self.kernels(op)).SerializeToString()
+        return kernel_list_proto(self.kernels(op, device)).SerializeToString()
 
     def diagnose(
         self,
