@@ -1,0 +1,195 @@
+"""Everything about a call that its op, dtypes and attrs decide, worked out once and remembered."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .. import registry
+from ..registry import AttrValue, KexploreError, Op, Target, Tensor, Verdict
+from ..registry.devices import CPU
+from ..registry.parse import to_attrs
+from ..registry.spelling import listing, unknown
+from ..registry.verdict import judge
+from .definition import definitions, on_change
+from .inference import flat_outputs, infer_attrs, to_inputs
+from .target import REFERENCE, numpy_target
+from .tensors import HELD, Opaque, numpy_dtype, to_tensor
+
+Place = tuple[Target, str, int | None] | None
+"""The build to imitate, the device, and the GraphDef version of the node's graph."""
+
+_HALVES = ("float16", "bfloat16")
+_STRAY = (ValueError, TypeError, LookupError, ArithmeticError, MemoryError)
+_MOST_PLANS = 20_000
+_plans: dict[Any, "Plan"] = {}
+on_change.append(_plans.clear)
+
+
+class NoKernel(KexploreError):
+    """Validation or lookup failed. `verdict` has the findings and fixes."""
+
+    def __init__(self, verdict: Verdict, node: str = "") -> None:
+        fault = next(fault for fault in verdict.faults if fault.fatal)
+        note = fault.note
+        if verdict.target is numpy_target() and (op := verdict.definition):
+            if fault.cause == "unknown_attr":
+                note = str(unknown("attr", fault.attr, op.attrs)).partition("; ")[2]
+            elif fault.cause == "constraint_mismatch":
+                note = "it takes " + listing((k.constraint_text for k in verdict.target.kernels(op.name)), "or", 3)
+        elif fault.cause != "unknown_op":
+            note = f"{note} ({verdict.target.name})" if note else f"the target is {verdict.target.name}"
+        super().__init__((f"node `{node}`: " if node else "") + fault.message + (f"; {note}" if note else ""))
+        self.verdict = verdict
+        self.node = node
+
+
+def find_op(name: str) -> Op:
+    """The definition of an op that we have a kernel for."""
+    if isinstance(name, str) and (entry := numpy_target().entry(name)) and entry.op:
+        return entry.op
+    if isinstance(name, str) and name in registry.load(REFERENCE).ops:
+        raise KexploreError(f"`{name}` has no NumPy kernel; `kexplore ops -t numpy` lists the ops that have one")
+    raise unknown("op", str(name), definitions(), "`kexplore ops -t numpy` lists the ops that can run")
+
+
+def _argument(value: AttrValue, given: Any) -> Any:
+    """An attr as kernels receive it."""
+    items = list(value.elements)
+    if value.kind == "string":
+        items = [item.decode("utf-8", "surrogateescape") for item in items]
+    elif value.kind == "float":
+        with np.errstate(all="ignore"):
+            items = np.array(items, np.float32).tolist()
+    elif value.kind == "tensor":
+        from .protos import from_attr
+
+        sources = items if given is None or isinstance(given, AttrValue) else given if value.is_list else [given]
+        items = [from_attr(item) if isinstance(item, Tensor) else to_tensor(item) for item in sources]
+    return tuple(items) if value.is_list else items[0]
+
+
+def _widened(value: Any) -> Any:
+    if type(value) is list:
+        return [_widened(item) for item in value]
+    return value.astype(np.float32) if value.dtype.itemsize == 2 and value.dtype.kind in "fV" else value
+
+
+class Plan:
+    converts = False
+
+    def __init__(
+        self, op: Op, attrs: Mapping[str, AttrValue], given: Mapping[str, Any], imitated: Verdict | None
+    ) -> None:
+        verdict = judge(numpy_target(), op.name, CPU, {k: v for k, v in attrs.items() if k[:1] != "_"}, True, None)
+        if not verdict.ok:
+            raise NoKernel(verdict)
+        definition = definitions()[op.name]
+        self.op = op
+        self.verdict = imitated or verdict
+        self.attrs = {name: verdict.attrs[name] for name in op.attrs}
+        self.outputs = flat_outputs(op, self.attrs)
+        types = {name for value in self.attrs.values() if value.kind == "type" for name in value.elements}
+        held = {name: numpy_dtype(name) for name in types.union(dtype for _, dtype in self.outputs) if name in HELD}
+        self._dtypes = [held.get(dtype) for _, dtype in self.outputs]
+        self._single = len(op.outputs) == 1 and not op.outputs[0].is_list
+        self._widen = definition.widen and not types.isdisjoint(_HALVES)
+        wanted = [name for name in definition.keywords if name in self.attrs]
+        arguments = {name: _argument(self.attrs[name], given.get(name)) for name in wanted}
+        self._function = partial(definition.function, **arguments) if arguments else definition.function
+
+    def run(self, inputs: Sequence[Any]) -> tuple[Any, ...]:
+        try:
+            with np.errstate(all="ignore"):
+                result = self._function(*(map(_widened, inputs) if self._widen else inputs))
+                if self._single and type(result) is np.ndarray and result.dtype is self._dtypes[0]:
+                    return (result,)
+                return self._finished(result)
+        except KexploreError as error:
+            # Errors from the nodes of a function's body already say where they arose.
+            if type(error) is KexploreError and not str(error).startswith("node `"):
+                error.args = (f"{self.op.name}: {error}",)
+            raise
+        except _STRAY as error:
+            raise KexploreError(f"{self.op.name} cannot take these inputs: {error or 'out of memory'}") from error
+
+    def _finished(self, result: Any) -> tuple[Any, ...]:
+        """Flat, and of the declared dtypes."""
+        args = self.op.outputs
+        parts = zip(args, [result] if len(args) == 1 else result or (), strict=True)
+        flat = [item for arg, part in parts for item in (part if arg.is_list else [part])]
+        pairs = zip(flat, self._dtypes, strict=True)
+        return tuple([item if isinstance(item, Opaque) else np.asarray(item, dtype) for item, dtype in pairs])
+
+
+def _imitate(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> Verdict | None:
+    """The lookup in another build, whose definition of the op may differ from ours."""
+    if place is None:
+        return None
+    target, device, producer = place
+    op = target.untrimmed.ops.get(name)
+    values = to_attrs(op, attrs)
+    if op and len(op.inputs) == len(inputs):
+        values = infer_attrs(op, to_inputs(op, inputs, values), values)
+    verdict = judge(target, name, device, values, True, producer)
+    if not verdict.ok:
+        raise NoKernel(verdict)
+    return verdict
+
+
+def _frozen(value: Any) -> Any:
+    """An attr as part of a key. Classes count, since True == 1 == 1.0. Tensors are too large to keep."""
+    cls = type(value)
+    if cls is list or cls is tuple:
+        return tuple(map(_frozen, value))
+    if cls is Tensor or (cls is AttrValue and value.kind == "tensor"):
+        raise TypeError
+    return cls, value
+
+
+def _key(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> Any:
+    """None unless every input is already what a kernel takes."""
+    key: list[Any] = [name, place]
+    for value in inputs:
+        cls = type(value)
+        if cls is np.ndarray:
+            key.append(value.dtype)
+        elif cls is list and all(type(item) is np.ndarray or isinstance(item, Opaque) for item in value):
+            key.append(tuple([item.dtype for item in value]))
+        elif isinstance(value, Opaque):
+            key.append((Opaque, value.dtype))
+        else:
+            return None
+    for attr, value in attrs.items():
+        key += attr, _frozen(value)
+    return tuple(key)
+
+
+def _remembered(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> tuple[Any, Plan | None]:
+    try:
+        key = _key(name, inputs, attrs, place)
+        return key, _plans.get(key)
+    except (TypeError, RecursionError):
+        return None, None
+
+
+def prepare(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> tuple[Plan, Sequence[Any]]:
+    """The plan for a call, and its inputs as arrays."""
+    _, plan = _remembered(name, inputs, attrs, place)
+    if plan and not plan.converts:
+        return plan, inputs
+    imitated = None if plan else _imitate(name, inputs, attrs, place)
+    op = find_op(name)
+    values = to_attrs(op, attrs)
+    tensors = to_inputs(op, inputs, values)
+    key, plan = _remembered(name, tensors, attrs, place)
+    if plan is None:
+        plan = Plan(op, infer_attrs(op, tensors, values), attrs, imitated)
+        # The dtype of an object array does not show that its elements are bytes.
+        plan.converts = any(t.dtype == object for v in tensors for t in (v if type(v) is list else [v]))
+        if len(_plans) >= _MOST_PLANS:
+            _plans.clear()
+        if key:
+            _plans[key] = plan
+    return plan, tensors
