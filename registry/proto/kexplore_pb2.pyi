@@ -190,6 +190,48 @@ class GraphDef(_message.Message):
     versions: VersionDef
     def __init__(self, node: _Optional[_Iterable[_Union[NodeDef, _Mapping]]] = ..., library: _Optional[_Union[FunctionDefLibrary, _Mapping]] = ..., version: _Optional[int] = ..., versions: _Optional[_Union[VersionDef, _Mapping]] = ...) -> None: ...
 
+class GraphOutline(_message.Message):
+    __slots__ = ["library", "node", "versions"]
+    class Function(_message.Message):
+        __slots__ = ["attr", "node_def", "ret", "signature"]
+        class AttrEntry(_message.Message):
+            __slots__ = ["key", "value"]
+            KEY_FIELD_NUMBER: _ClassVar[int]
+            VALUE_FIELD_NUMBER: _ClassVar[int]
+            key: str
+            value: AttrValue
+            def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[AttrValue, _Mapping]] = ...) -> None: ...
+        class RetEntry(_message.Message):
+            __slots__ = ["key", "value"]
+            KEY_FIELD_NUMBER: _ClassVar[int]
+            VALUE_FIELD_NUMBER: _ClassVar[int]
+            key: str
+            value: str
+            def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+        ATTR_FIELD_NUMBER: _ClassVar[int]
+        NODE_DEF_FIELD_NUMBER: _ClassVar[int]
+        RET_FIELD_NUMBER: _ClassVar[int]
+        SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+        attr: _containers.MessageMap[str, AttrValue]
+        node_def: _containers.RepeatedCompositeFieldContainer[NodeOutline]
+        ret: _containers.ScalarMap[str, str]
+        signature: OpDef
+        def __init__(self, signature: _Optional[_Union[OpDef, _Mapping]] = ..., node_def: _Optional[_Iterable[_Union[NodeOutline, _Mapping]]] = ..., ret: _Optional[_Mapping[str, str]] = ..., attr: _Optional[_Mapping[str, AttrValue]] = ...) -> None: ...
+    class Library(_message.Message):
+        __slots__ = ["function", "gradient"]
+        FUNCTION_FIELD_NUMBER: _ClassVar[int]
+        GRADIENT_FIELD_NUMBER: _ClassVar[int]
+        function: _containers.RepeatedCompositeFieldContainer[GraphOutline.Function]
+        gradient: _containers.RepeatedCompositeFieldContainer[GradientDef]
+        def __init__(self, function: _Optional[_Iterable[_Union[GraphOutline.Function, _Mapping]]] = ..., gradient: _Optional[_Iterable[_Union[GradientDef, _Mapping]]] = ...) -> None: ...
+    LIBRARY_FIELD_NUMBER: _ClassVar[int]
+    NODE_FIELD_NUMBER: _ClassVar[int]
+    VERSIONS_FIELD_NUMBER: _ClassVar[int]
+    library: GraphOutline.Library
+    node: _containers.RepeatedCompositeFieldContainer[NodeOutline]
+    versions: VersionDef
+    def __init__(self, node: _Optional[_Iterable[_Union[NodeOutline, _Mapping]]] = ..., library: _Optional[_Union[GraphOutline.Library, _Mapping]] = ..., versions: _Optional[_Union[VersionDef, _Mapping]] = ...) -> None: ...
+
 class KernelDef(_message.Message):
     __slots__ = ["constraint", "device_type", "host_memory_arg", "label", "op", "priority"]
     class AttrConstraint(_message.Message):
@@ -220,7 +262,7 @@ class KernelList(_message.Message):
     def __init__(self, kernel: _Optional[_Iterable[_Union[KernelDef, _Mapping]]] = ...) -> None: ...
 
 class MetaGraphDef(_message.Message):
-    __slots__ = ["collection_def", "graph_def", "meta_info_def", "saver_def", "signature_def"]
+    __slots__ = ["collection_def", "graph_def", "meta_info_def", "object_graph_def", "saver_def", "signature_def"]
     class CollectionDefEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -262,14 +304,46 @@ class MetaGraphDef(_message.Message):
     COLLECTION_DEF_FIELD_NUMBER: _ClassVar[int]
     GRAPH_DEF_FIELD_NUMBER: _ClassVar[int]
     META_INFO_DEF_FIELD_NUMBER: _ClassVar[int]
+    OBJECT_GRAPH_DEF_FIELD_NUMBER: _ClassVar[int]
     SAVER_DEF_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_DEF_FIELD_NUMBER: _ClassVar[int]
     collection_def: _containers.MessageMap[str, CollectionDef]
     graph_def: GraphDef
     meta_info_def: MetaGraphDef.MetaInfoDef
+    object_graph_def: SavedObjectGraph
     saver_def: SaverDef
     signature_def: _containers.MessageMap[str, SignatureDef]
-    def __init__(self, meta_info_def: _Optional[_Union[MetaGraphDef.MetaInfoDef, _Mapping]] = ..., graph_def: _Optional[_Union[GraphDef, _Mapping]] = ..., saver_def: _Optional[_Union[SaverDef, _Mapping]] = ..., collection_def: _Optional[_Mapping[str, CollectionDef]] = ..., signature_def: _Optional[_Mapping[str, SignatureDef]] = ...) -> None: ...
+    def __init__(self, meta_info_def: _Optional[_Union[MetaGraphDef.MetaInfoDef, _Mapping]] = ..., graph_def: _Optional[_Union[GraphDef, _Mapping]] = ..., saver_def: _Optional[_Union[SaverDef, _Mapping]] = ..., collection_def: _Optional[_Mapping[str, CollectionDef]] = ..., signature_def: _Optional[_Mapping[str, SignatureDef]] = ..., object_graph_def: _Optional[_Union[SavedObjectGraph, _Mapping]] = ...) -> None: ...
+
+class MetaGraphOutline(_message.Message):
+    __slots__ = ["collection_def", "graph_def", "meta_info_def", "object_graph_def", "saver_def", "signature_def"]
+    class CollectionDefEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: CollectionDef
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[CollectionDef, _Mapping]] = ...) -> None: ...
+    class SignatureDefEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: SignatureDef
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[SignatureDef, _Mapping]] = ...) -> None: ...
+    COLLECTION_DEF_FIELD_NUMBER: _ClassVar[int]
+    GRAPH_DEF_FIELD_NUMBER: _ClassVar[int]
+    META_INFO_DEF_FIELD_NUMBER: _ClassVar[int]
+    OBJECT_GRAPH_DEF_FIELD_NUMBER: _ClassVar[int]
+    SAVER_DEF_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_DEF_FIELD_NUMBER: _ClassVar[int]
+    collection_def: _containers.MessageMap[str, CollectionDef]
+    graph_def: GraphOutline
+    meta_info_def: MetaGraphDef.MetaInfoDef
+    object_graph_def: SavedObjectGraph
+    saver_def: SaverDef
+    signature_def: _containers.MessageMap[str, SignatureDef]
+    def __init__(self, meta_info_def: _Optional[_Union[MetaGraphDef.MetaInfoDef, _Mapping]] = ..., graph_def: _Optional[_Union[GraphOutline, _Mapping]] = ..., saver_def: _Optional[_Union[SaverDef, _Mapping]] = ..., collection_def: _Optional[_Mapping[str, CollectionDef]] = ..., signature_def: _Optional[_Mapping[str, SignatureDef]] = ..., object_graph_def: _Optional[_Union[SavedObjectGraph, _Mapping]] = ...) -> None: ...
 
 class NameAttrList(_message.Message):
     __slots__ = ["attr", "name"]
@@ -306,6 +380,57 @@ class NodeDef(_message.Message):
     name: str
     op: str
     def __init__(self, name: _Optional[str] = ..., op: _Optional[str] = ..., input: _Optional[_Iterable[str]] = ..., device: _Optional[str] = ..., attr: _Optional[_Mapping[str, AttrValue]] = ...) -> None: ...
+
+class NodeOutline(_message.Message):
+    __slots__ = ["attr", "device", "input", "name", "op"]
+    class Attr(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: NodeOutline.Value
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[NodeOutline.Value, _Mapping]] = ...) -> None: ...
+    class Tensor(_message.Message):
+        __slots__ = ["dtype", "tensor_shape"]
+        DTYPE_FIELD_NUMBER: _ClassVar[int]
+        TENSOR_SHAPE_FIELD_NUMBER: _ClassVar[int]
+        dtype: DataType
+        tensor_shape: TensorShapeProto
+        def __init__(self, dtype: _Optional[_Union[DataType, str]] = ..., tensor_shape: _Optional[_Union[TensorShapeProto, _Mapping]] = ...) -> None: ...
+    class Value(_message.Message):
+        __slots__ = ["b", "f", "func", "i", "list", "placeholder", "s", "shape", "tensor", "type"]
+        B_FIELD_NUMBER: _ClassVar[int]
+        FUNC_FIELD_NUMBER: _ClassVar[int]
+        F_FIELD_NUMBER: _ClassVar[int]
+        I_FIELD_NUMBER: _ClassVar[int]
+        LIST_FIELD_NUMBER: _ClassVar[int]
+        PLACEHOLDER_FIELD_NUMBER: _ClassVar[int]
+        SHAPE_FIELD_NUMBER: _ClassVar[int]
+        S_FIELD_NUMBER: _ClassVar[int]
+        TENSOR_FIELD_NUMBER: _ClassVar[int]
+        TYPE_FIELD_NUMBER: _ClassVar[int]
+        b: bool
+        f: float
+        func: NameAttrList
+        i: int
+        list: AttrValue.ListValue
+        placeholder: str
+        s: bytes
+        shape: TensorShapeProto
+        tensor: NodeOutline.Tensor
+        type: DataType
+        def __init__(self, list: _Optional[_Union[AttrValue.ListValue, _Mapping]] = ..., s: _Optional[bytes] = ..., i: _Optional[int] = ..., f: _Optional[float] = ..., b: bool = ..., type: _Optional[_Union[DataType, str]] = ..., shape: _Optional[_Union[TensorShapeProto, _Mapping]] = ..., tensor: _Optional[_Union[NodeOutline.Tensor, _Mapping]] = ..., placeholder: _Optional[str] = ..., func: _Optional[_Union[NameAttrList, _Mapping]] = ...) -> None: ...
+    ATTR_FIELD_NUMBER: _ClassVar[int]
+    DEVICE_FIELD_NUMBER: _ClassVar[int]
+    INPUT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OP_FIELD_NUMBER: _ClassVar[int]
+    attr: _containers.RepeatedCompositeFieldContainer[NodeOutline.Attr]
+    device: str
+    input: _containers.RepeatedScalarFieldContainer[str]
+    name: str
+    op: str
+    def __init__(self, name: _Optional[str] = ..., op: _Optional[str] = ..., input: _Optional[_Iterable[str]] = ..., device: _Optional[str] = ..., attr: _Optional[_Iterable[_Union[NodeOutline.Attr, _Mapping]]] = ...) -> None: ...
 
 class OpDef(_message.Message):
     __slots__ = ["allows_uninitialized_input", "attr", "control_output", "deprecation", "description", "input_arg", "is_aggregate", "is_commutative", "is_distributed_communication", "is_stateful", "name", "output_arg", "summary"]
@@ -392,6 +517,30 @@ class SavedModel(_message.Message):
     meta_graphs: _containers.RepeatedCompositeFieldContainer[MetaGraphDef]
     saved_model_schema_version: int
     def __init__(self, saved_model_schema_version: _Optional[int] = ..., meta_graphs: _Optional[_Iterable[_Union[MetaGraphDef, _Mapping]]] = ...) -> None: ...
+
+class SavedModelOutline(_message.Message):
+    __slots__ = ["meta_graphs", "saved_model_schema_version"]
+    META_GRAPHS_FIELD_NUMBER: _ClassVar[int]
+    SAVED_MODEL_SCHEMA_VERSION_FIELD_NUMBER: _ClassVar[int]
+    meta_graphs: _containers.RepeatedCompositeFieldContainer[MetaGraphOutline]
+    saved_model_schema_version: int
+    def __init__(self, saved_model_schema_version: _Optional[int] = ..., meta_graphs: _Optional[_Iterable[_Union[MetaGraphOutline, _Mapping]]] = ...) -> None: ...
+
+class SavedObjectGraph(_message.Message):
+    __slots__ = ["concrete_functions"]
+    class ConcreteFunctionsEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: SavedObjectGraph.SavedConcreteFunction
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[SavedObjectGraph.SavedConcreteFunction, _Mapping]] = ...) -> None: ...
+    class SavedConcreteFunction(_message.Message):
+        __slots__ = []
+        def __init__(self) -> None: ...
+    CONCRETE_FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
+    concrete_functions: _containers.MessageMap[str, SavedObjectGraph.SavedConcreteFunction]
+    def __init__(self, concrete_functions: _Optional[_Mapping[str, SavedObjectGraph.SavedConcreteFunction]] = ...) -> None: ...
 
 class SaverDef(_message.Message):
     __slots__ = ["filename_tensor_name", "restore_op_name", "save_tensor_name"]

@@ -1,0 +1,238 @@
+"""TensorFlow's protobuf formats: GraphDef, MetaGraphDef and SavedModel, binary or text."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from google.protobuf.message import DecodeError
+
+from ..convert import op_from_proto, value_from_proto
+from ..errors import KexploreError
+from ..files import decode
+from ..limits import NESTING, TEXT_MODEL_BYTES, size_text
+from ..lookup import LABEL
+from ..ops import Op
+from ..proto import pb
+from ..spelling import listing, shorten
+from ..values import AttrValue
+from .model import GRAPH, LOWERED, META_GRAPH, MUST_COMPILE, SAVED_MODEL, Form, Model, Node, Scope, Signature
+
+Progress = Callable[[str], None]
+
+_MESSAGES = {GRAPH: pb.GraphDef, META_GRAPH: pb.MetaGraphDef, SAVED_MODEL: pb.SavedModel}
+_OUTLINES = {GRAPH: pb.GraphOutline, META_GRAPH: pb.MetaGraphOutline, SAVED_MODEL: pb.SavedModelOutline}
+_TEXT_KINDS = {field.name: kind for kind, message in _MESSAGES.items() for field in message.DESCRIPTOR.fields}
+_TEXT_KINDS |= {"debug_info": GRAPH, "asset_file_def": META_GRAPH}
+_FIRST_FIELD = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#[^\n]*+)*+(\w++)(?:\s|#[^\n]*+)*+[:{<]")
+_INIT_OP = "__saved_model_init_op"
+_INIT_COLLECTIONS = ("saved_model_main_op", "legacy_init_op")
+# Free text that differs from node to node and that no build constrains.
+_NAME_ATTRS = frozenset({"shared_name", "debug_name", "var_name", "frame_name", "tensor_array_name", "token"})
+_STEP = 50_000  # nodes or lines between progress reports
+
+
+class Forms:
+    """Gives nodes the same `Form` when they differ only in what cannot change a verdict."""
+
+    def __init__(self) -> None:
+        self._attrs: dict[bytes, tuple[str, AttrValue, Any]] = {}
+        self._forms: dict[Any, Form] = {}
+        self._seen: dict[bytes, Form] = {}
+
+    def _attr(self, attr: Any) -> tuple[str, AttrValue, Any]:
+        """The name, the value, and the part of the value that matters: None if nothing does."""
+        key = attr.SerializeToString()
+        if key not in self._attrs:
+            name, value = attr.key, value_from_proto(attr.value)
+            essence: Any = value
+            if name.startswith("_") and name not in (LABEL, MUST_COMPILE, LOWERED) and value.kind != "func":
+                essence = None
+            elif value.kind in ("tensor", "shape", "float") or (name in _NAME_ATTRS and value.kind == "string"):
+                essence = value.type, len(value.elements)
+            self._attrs[key] = name, value, essence
+        return self._attrs[key]
+
+    def of(self, node: pb.NodeOutline) -> Form:
+        """Takes the node's name and inputs away."""
+        node.ClearField("name")
+        node.ClearField("input")
+        key = node.SerializeToString()
+        if form := self._seen.get(key):
+            return form
+        attrs = {name: (value, essence) for name, value, essence in map(self._attr, node.attr) if essence}
+        essence = node.op, node.device, frozenset([(name, essence) for name, (_, essence) in attrs.items()])
+        if essence not in self._forms:
+            self._forms[essence] = Form(node.op, node.device, {name: attrs[name][0] for name in sorted(attrs)})
+        form = self._seen[key] = self._forms[essence]
+        return form
+
+
+def _scope(name: str, nodes: Sequence[pb.NodeOutline], forms: Forms, progress: Progress) -> Scope:
+    scope = Scope(name)
+    add_name, add_inputs, add_form, form_of = scope.names.append, scope.inputs.append, scope.forms.append, forms.of
+    for start in range(0, len(nodes), _STEP):
+        if len(nodes) > _STEP:
+            progress(f"reading node {start:,} of {len(nodes):,}")
+        for position in range(start, min(start + _STEP, len(nodes))):
+            node = nodes[position]
+            add_name(node.name)
+            add_inputs(node.input[:])
+            add_form(form_of(node))
+    return scope
+
+
+def _scopes(graph: pb.GraphOutline, progress: Progress) -> Iterator[Scope]:
+    forms = Forms()
+    yield _scope("", graph.node, forms, progress)
+    for number, function in enumerate(graph.library.function, 1):
+        if number % 500 == 0:
+            progress(f"reading function {number:,} of {len(graph.library.function):,}")
+        scope = _scope(function.signature.name, function.node_def, forms, progress)
+        scope.signature = op_from_proto(function.signature)
+        scope.returns = tuple(function.ret.values())
+        scope.must_compile = MUST_COMPILE in function.attr and function.attr[MUST_COMPILE].b
+        yield scope
+
+
+class GraphModel(Model):
+    """Holds the file's bytes until someone needs more than the outline."""
+
+    data: bytes
+    number: int  # of the meta graph
+    op_list: bytes
+
+    @cached_property
+    def _graph_def(self) -> pb.GraphDef:
+        try:
+            message: Any = _MESSAGES[self.kind].FromString(self.data)
+        except DecodeError:
+            raise KexploreError(f"{self.path} is damaged: a tensor in it does not parse") from None
+        self.data = b""
+        if self.kind == SAVED_MODEL:
+            message = message.meta_graphs[self.number]
+        return message if self.kind == GRAPH else message.graph_def
+
+    @property
+    def graph_def(self) -> pb.GraphDef:
+        return self._graph_def
+
+    def node_def(self, node: Node) -> pb.NodeDef:
+        number, graph = self.scopes.index(node.scope), self.graph_def
+        return (graph.library.function[number - 1].node_def if number else graph.node)[node.position]
+
+    @cached_property
+    def _producer_ops(self) -> dict[str, pb.OpDef]:
+        return {op.name: op for op in pb.OpList.FromString(self.op_list).op}
+
+    def producer_op(self, name: str) -> Op | None:
+        return op_from_proto(self._producer_ops[name]) if name in self._producer_ops else None
+
+
+def _tensor_names(info: pb.TensorInfo) -> tuple[str, ...]:
+    sparse = info.coo_sparse
+    names = (info.name, sparse.values_tensor_name, sparse.indices_tensor_name, sparse.dense_shape_tensor_name)
+    return (*filter(None, names), *(name for part in info.composite_tensor.components for name in _tensor_names(part)))
+
+
+def _add_meta(model: GraphModel, meta: pb.MetaGraphOutline) -> None:
+    signatures = {
+        name: Signature(*({key: _tensor_names(side[key]) for key in sorted(side)} for side in (it.inputs, it.outputs)))
+        for name, it in sorted(meta.signature_def.items())
+    }
+    if init := signatures.pop(_INIT_OP, None):
+        starters = [name for names in init.outputs.values() for name in names]
+    else:
+        present = (meta.collection_def[key] for key in _INIT_COLLECTIONS if key in meta.collection_def)
+        starters = [name for collection in present for name in collection.node_list.value]
+    model.signatures = signatures
+    model.load_nodes = tuple(filter(None, (meta.saver_def.restore_op_name, *starters)))
+    model.save_nodes = tuple(filter(None, [meta.saver_def.save_tensor_name]))
+    model.python_functions = tuple(sorted(meta.object_graph_def.concrete_functions))
+    model.version, model.tags = meta.meta_info_def.tensorflow_version, tuple(meta.meta_info_def.tags)
+    model.op_list = meta.meta_info_def.stripped_op_list.SerializeToString()
+
+
+def _pick(path: str, tag_sets: Sequence[tuple[str, ...]], tags: frozenset[str] | None) -> int:
+    """The meta graph with exactly these tags; by default the only one, or the one that a server loads."""
+    if tags is None and len(tag_sets) == 1:
+        return 0
+    for number, found in enumerate(tag_sets):
+        if set(found) == ({"serve"} if tags is None else tags):
+            return number
+    choices = listing((f"--tags '{','.join(found)}'" for found in tag_sets), "or")
+    problem = "holds several meta graphs" if tags is None else f"has no meta graph tagged `{','.join(sorted(tags))}`"
+    raise KexploreError(f"{path} {problem}; choose {choices}")
+
+
+def _looks_real(graph: pb.GraphOutline) -> bool:
+    """Many byte strings parse as a protobuf by chance, but few start with a named node of a named op."""
+    nodes = graph.node or next((function.node_def for function in graph.library.function if function.node_def), ())
+    return any(node.name and node.op and (node.name + node.op).isprintable() for node in nodes[:1])
+
+
+def _outline(data: bytes, kinds: Iterable[str]) -> tuple[str, Sequence[pb.MetaGraphOutline], list[Any]] | None:
+    """The first of `kinds` that fits, with its meta graphs and their graphs."""
+    for kind in kinds:
+        try:
+            message: Any = _OUTLINES[kind].FromString(data)
+        except DecodeError:
+            continue
+        metas = {GRAPH: (), META_GRAPH: (message,)}[kind] if kind != SAVED_MODEL else message.meta_graphs
+        graphs = [message] if kind == GRAPH else [meta.graph_def for meta in metas]
+        if any(map(_looks_real, graphs)):
+            return kind, metas, graphs
+        del message, metas, graphs  # frees the weights before the next attempt copies them
+    return None
+
+
+def _from_text(path: str, data: bytes, kind: str, progress: Progress) -> bytes:
+    from google.protobuf import text_format
+
+    if len(data) > TEXT_MODEL_BYTES:
+        raise KexploreError(f"{path} is past the limit of {size_text(TEXT_MODEL_BYTES)} for a model in text format")
+    lines = decode(data).split("\n")
+
+    def reported() -> Iterator[str]:
+        for start in range(0, len(lines), _STEP // 5):
+            progress(f"reading line {start:,} of {len(lines):,}")
+            yield from lines[start : start + _STEP // 5]
+
+    message = _MESSAGES[kind]()
+    try:
+        text_format.MergeLines(reported(), message, allow_unknown_extension=True, allow_unknown_field=True)
+        return message.SerializeToString()
+    except RecursionError:
+        raise KexploreError(f"{path} nests messages deeper than the limit of {NESTING}") from None
+    except (text_format.Error, ValueError) as error:
+        # The parser quotes the whole line, which can be the whole file.
+        reason = re.sub(r"(?s)^(\d+):(\d+) : (?:'.*': )?", r"line \1, column \2: ", str(error))
+        raise KexploreError(f"{path} is not a valid text {kind}: {shorten(reason, 200)}") from None
+
+
+def read_graph(path: str, data: bytes, tags: frozenset[str] | None, progress: Progress) -> Model | None:
+    """None if `data` is none of TensorFlow's protobuf formats."""
+    kinds: Iterable[str] = (SAVED_MODEL,) if data.startswith(b"\x08") else _OUTLINES
+    found = _outline(data, kinds)
+    if not found and (first := _FIRST_FIELD.match(data)) and (kind := _TEXT_KINDS.get(first[1].decode())):
+        data = _from_text(path, data, kind, progress)
+        if not (found := _outline(data, [kind])):
+            raise KexploreError(f"{path} is a text {kind} with no usable nodes: each needs a name and an op")
+    if not found:
+        return None
+    kind, metas, graphs = found
+    tag_sets = tuple(tuple(meta.meta_info_def.tags) for meta in metas)
+    number = _pick(path, tag_sets, tags) if kind == SAVED_MODEL else 0
+    graph: pb.GraphOutline = graphs[number]
+    graph.DiscardUnknownFields()
+    model = GraphModel(path, kind, tuple(_scopes(graph, progress)), tag_sets=tag_sets)
+    model.data, model.number, model.op_list = data, number, b""
+    model.producer, model.min_consumer = graph.versions.producer, graph.versions.min_consumer
+    model.bad_consumers = tuple(graph.versions.bad_consumers)
+    model.gradients = {pair.function_name: pair.gradient_func for pair in graph.library.gradient}
+    if metas:
+        _add_meta(model, metas[number])
+    for scope in model.scopes:
+        if "" in scope.names or not all(form.op for form in scope.members) or (scope.signature and not scope.name):
+            raise KexploreError(f"{path} is damaged: it has a node or function with no name, or a node with no op")
+    return model
