@@ -8,10 +8,12 @@ from __future__ import annotations
 import ctypes
 import json
 import os
+import queue
 import sys
+import threading
 import traceback
 from importlib import import_module
-from typing import Any
+from typing import Any, TextIO
 
 
 def _sibling(name: str) -> Any:
@@ -64,6 +66,13 @@ class Probe:
         return scope.get("result")
 
 
+def _listen(calls: TextIO, waiting: queue.Queue[str]) -> None:
+    for line in calls:
+        waiting.put(line)
+    # The parent is gone, even if it was killed while a call hangs here.
+    os._exit(0)
+
+
 def main() -> None:
     here = os.path.dirname(os.path.realpath(__file__))
     sys.path[:] = [folder for folder in sys.path if os.path.realpath(folder) != here]
@@ -72,8 +81,10 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     probe = Probe()
-    for line in calls:
-        name, arguments = json.loads(line)
+    waiting: queue.Queue[str] = queue.Queue()
+    threading.Thread(target=_listen, args=(calls, waiting), daemon=True).start()
+    while True:
+        name, arguments = json.loads(waiting.get())
         try:
             answer = {"result": getattr(probe, name)(*arguments)}
         except (Exception, SystemExit) as error:

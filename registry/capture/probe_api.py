@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import dis
 import inspect
+import linecache
 import re
 import sys
 from functools import lru_cache, reduce
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, Iterator  # noqa: UP035
 
 _NOT_FOR_USERS = re.compile(r"(raw_ops|keras|experimental\.numpy|test)\.|.*__")
@@ -20,7 +21,7 @@ def _fold(name: str) -> str:
 
 
 def _unwrap(item: Any) -> Any:
-    while isinstance(item, FunctionType) and "__wrapped__" in vars(item):
+    while type(item) is FunctionType and "__wrapped__" in vars(item):
         item = vars(item)["__wrapped__"]
     return item
 
@@ -43,32 +44,30 @@ def _generated(ops: list[str]) -> dict[FunctionType, str]:
     return found
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _instructions(constant)
-
-
 @lru_cache(maxsize=None)  # noqa: UP033
-def _callees(function: FunctionType) -> set[FunctionType]:
-    """The functions that this one names, as `helper` or `module.helper`."""
-    found, item = set(), None
-    for step in _instructions(function.__code__):
+def _callees(function: FunctionType) -> dict[FunctionType, bool]:
+    """The functions that this one names, as `helper` or `module.helper`, and whether it does so in a `return`."""
+    code = function.__code__
+    starts = dict(dis.findlinestarts(code))
+    found: dict[FunctionType, bool] = {}
+    item, line = None, 0
+    for step in dis.get_instructions(code):
+        line = starts.get(step.offset) or line
         if step.opname == "LOAD_GLOBAL":
             item = function.__globals__.get(step.argval)
         elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and type(item) is ModuleType:
             item = vars(item).get(step.argval)
         elif step.opname != "EXTENDED_ARG":
             item = None
-        if type(item) is FunctionType and type(_unwrap(item)) is FunctionType:
-            found.add(_unwrap(item))
+        if type(_unwrap(item)) is FunctionType:
+            returned = re.match(rf"\s*return (\w+\.)?{step.argval}\(", linecache.getline(code.co_filename, line))
+            found[_unwrap(item)] = found.get(_unwrap(item)) or bool(returned)
     return found
 
 
 def _public_name(tf: Any, function: FunctionType) -> str:
     """The preferred name under which `tf` really offers this function."""
-    exports = vars(function)
+    exports = {**vars(function), **getattr(_unwrap(function), "__dict__", {})}
     old = list(exports.get("_tf_api_names_v1", ()))
     names = old if tf.__version__.startswith("1.") else [*exports.get("_tf_api_names", ())]
     names = names or ["compat.v1." + name for name in old if not _NOT_FOR_USERS.match(name)]
@@ -80,12 +79,12 @@ def _public_name(tf: Any, function: FunctionType) -> str:
     return ""
 
 
-def _likeness(op: str, name: str) -> int:
+def _likeness(op: str, name: str, direct: bool) -> int:
     """0 for MatMul and matmul; 1 for Sum and reduce_sum, or Mul and multiply; 2 for unlike names."""
     op, last = _fold(op), _fold(name.rpartition(".")[2])
     if op in (last, _fold("".join(name.split(".")[-2:]))):
         return 0
-    return 1 if last == "reduce" + op or op == "batch" + last or last.startswith(op) else 2
+    return 1 if last == "reduce" + op or op == "batch" + last or (direct and last.startswith(op)) else 2
 
 
 def public_names(tf: Any, ops: list[str]) -> dict[str, list[str]]:
@@ -96,11 +95,12 @@ def public_names(tf: Any, ops: list[str]) -> dict[str, list[str]]:
     ranks: dict[str, dict[str, tuple[bool, int]]] = {}
     for function, name in public.items():
         level = {function}
+        returns = {generated.get(callee) for callee, returned in _callees(function).items() if returned}
         for depth in range(_DEPTH + 1):
             for op in (generated[callee] for callee in level if callee in generated):
-                likeness = _likeness(op, name) if depth else 0
-                # Without a likeness of names, only a direct call is evidence enough.
-                if likeness < 2 or depth == 1:
+                likeness = _likeness(op, name, depth == 1) if depth else 0
+                # Without a likeness of names, the function must return the op's result as its own.
+                if likeness < 2 or op in returns:
                     ranks.setdefault(op, {}).setdefault(name, (name.startswith("tf.compat."), likeness))
             level = {callee for caller in level if caller not in generated for callee in _callees(caller)}
             # What another function of today's API emits is credited to that one.
@@ -108,6 +108,8 @@ def public_names(tf: Any, ops: list[str]) -> dict[str, list[str]]:
     found = {}
     for op, names in ranks.items():
         best = sorted(name for name, rank in names.items() if rank == min(names.values()))
+        # tf.image.transpose and tf.sparse.transpose merely use tf.transpose.
+        best = [name for name in best if name.count(".") == min(other.count(".") for other in best)]
         if len(best) <= _MOST:
             found[op] = best
     return found
