@@ -4,6 +4,7 @@ Usage: python benchmarks/kernels.py [FAMILY or OP]...
 Each module in kernel_cases/ has `cases(size)`, which yields (op, inputs, attrs) with about `size.count` elements.
 """
 
+import inspect
 import runpy
 import statistics
 import sys
@@ -39,7 +40,7 @@ def in_tensorflow(op: str, inputs: list[Any], attrs: dict[str, Any]) -> Callable
     import tensorflow as tf
 
     function = getattr(tf.raw_ops, op)
-    named = dict(zip((arg.name for arg in kernels.numpy_target().ops[op].inputs), inputs)) | attrs
+    named = dict(zip(inspect.signature(function).parameters, inputs)) | attrs
 
     def call() -> object:
         results = function(**named)

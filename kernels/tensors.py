@@ -90,8 +90,8 @@ def literal_kind(value: Any) -> tuple[str, Array]:
     if classes & {list, tuple, np.ndarray}:
         raise KexploreError("the rows of a tensor must all have the same length")
     kinds = {_KINDS.get(type(np.zeros((), cls).item()) if issubclass(cls, np.generic) else cls) for cls in classes}
-    if None in kinds or (len(kinds) > 1 and kinds & {"string", "bool"}):
-        raise KexploreError(f"a tensor holds numbers, bools or strings of one kind, not {shorten(repr(value))}")
+    if None in kinds or (len(kinds) > 1 and "string" in kinds):
+        raise KexploreError(f"a tensor holds either numbers or strings, not {shorten(repr(value))}")
     return next((kind for kind in reversed(_DEFAULTS) if kind in kinds), ""), items
 
 
@@ -99,10 +99,10 @@ def _from_literal(kind: str, items: Array, dtype: str) -> Array | None:
     """None where the dtype cannot hold these values."""
     if not kind:
         return np.empty(items.shape, numpy_dtype(dtype))
-    if kind in ("string", "bool") or dtype in ("string", "bool"):
+    if kind == "string" or dtype in ("string", "bool"):
         return None if kind != dtype else _strings(items) if kind == "string" else items.astype(bool)
     if "int" in dtype:
-        if kind != "int" or not -(2**63) <= items.min() <= items.max() < 2**64:
+        if kind not in ("int", "bool") or not -(2**63) <= items.min() <= items.max() < 2**64:
             return None
         wide = np.array(items.tolist(), np.uint64 if items.min() >= 0 and items.max() >= 2**63 else None)
         array = wide.astype(numpy_dtype(dtype))

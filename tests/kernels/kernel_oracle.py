@@ -4,6 +4,7 @@ With KEXPLORE_ORACLE_CACHE set to a folder, answers are kept there, which saves 
 """
 
 import hashlib
+import inspect
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
@@ -37,7 +38,9 @@ def call_tensorflow(op, inputs, attrs):
         for arg, value in zip(definition.inputs, inputs, strict=True)
     }
     if hasattr(tf.raw_ops, op):
-        results = getattr(tf.raw_ops, op)(**named, **attrs)
+        # The Python function may have other names for the inputs.
+        function = getattr(tf.raw_ops, op)
+        results = function(**dict(zip(inspect.signature(function).parameters, named.values())), **attrs)
     else:
         results = _call_hidden(tf, definition, named, attrs)
     arrays = [(result.numpy(), result.dtype) for result in tf.nest.flatten(results) if result is not None]
