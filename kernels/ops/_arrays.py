@@ -1,0 +1,86 @@
+"""What the kernels that move elements about have in common."""
+
+from typing import Any
+
+import numpy as np
+
+from ...registry import KexploreError
+from ..checks import check_size, dims
+from ..tensors import Array
+
+
+def blank(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """Zeros, or empty strings."""
+    check_size(shape, dtype)
+    return np.full(shape, b"", object) if dtype.kind == "O" else np.zeros(shape, dtype)
+
+
+def filled(shape: tuple[int, ...], value: Array) -> Array:
+    check_size(shape, value.dtype)
+    result = np.empty(shape, value.dtype)
+    result[...] = value
+    return result
+
+
+def single(tensor: Array, name: str) -> Any:
+    """The value of a scalar. Older ops also take a vector of one."""
+    if tensor.shape not in ((), (1,)):
+        raise KexploreError(f"`{name}` must be a scalar, but its shape is {dims(tensor.shape)}")
+    return tensor.item()
+
+
+def check_shape(tensor: Array, name: str, shape: tuple[int, ...]) -> None:
+    if tensor.shape != shape:
+        raise KexploreError(f"`{name}` must have the shape {dims(shape)}, not {dims(tensor.shape)}")
+
+
+def check_prefix(data: Array, indices: Array, name: str) -> tuple[int, ...]:
+    """`data` must hold a slice for each index. Returns the shape of one."""
+    if data.shape[: indices.ndim] != indices.shape:
+        raise KexploreError(
+            f"the shape of `data`, {dims(data.shape)}, must start with that of `{name}`, {dims(indices.shape)}"
+        )
+    return data.shape[indices.ndim :]
+
+
+def check_most_dims(rank: int, most: int) -> None:
+    """Many of TensorFlow's kernels are compiled once for each rank, up to some limit."""
+    if rank > most:
+        raise KexploreError(f"TensorFlow's kernel handles at most {most} dimensions, not {rank}")
+
+
+def along(axis: int, index: Any) -> tuple[Any, ...]:
+    """A NumPy index that applies `index` to one axis. The ellipsis keeps a rank-0 result an array."""
+    return (*(slice(None),) * axis, index, ...)
+
+
+def ramps(lengths: Array) -> Array:
+    """0, 1, ... up to each of the lengths in turn: [2, 3] gives [0, 1, 0, 1, 2]."""
+    starts = (lengths.cumsum() - lengths).repeat(lengths)
+    return np.arange(len(starts)) - starts
+
+
+def combine_at(combine: np.ufunc, rows: Array, targets: Array, changes: Array) -> None:
+    """Folds row i of the matrix `changes` into row `targets[i]` of the contiguous matrix `rows`, in order."""
+    width = rows.shape[1]
+    if width >= 256:
+        for target, change in zip(targets.tolist(), changes):
+            row = rows[target]
+            combine(row, change, out=row)
+    else:
+        # `ufunc.at` is quick only in one dimension.
+        places = targets if width == 1 else (targets.astype(np.intp)[:, None] * width + np.arange(width)).ravel()
+        combine.at(rows.ravel(), places, changes.ravel())
+
+
+def padded(x: Array, borders: list[list[int]], value: Array | None = None) -> Array:
+    """`x` with a (before, after) border of `value`, or of zeros, in each dimension."""
+    shape, middle = [], []
+    for size, (before, after) in zip(x.shape, borders):
+        if before < 0 or after < 0:
+            raise KexploreError(f"paddings cannot be negative, as {dims((before, after))} is")
+        shape.append(before + size + after)
+        middle.append(slice(before, before + size))
+    result = blank(tuple(shape), x.dtype) if value is None else filled(tuple(shape), value)
+    result[(*middle, ...)] = x
+    return result

@@ -1,0 +1,113 @@
+"""Finding elements: the true ones, the largest, or their places in an order."""
+
+import numpy as np
+
+from ...registry import KexploreError
+from ..checks import check_rank, check_size, require, scalar
+from ..definition import Sample, kernel
+from ..tensors import Array
+from ._arrays import check_most_dims, check_shape
+
+
+@kernel("Where", samples=[Sample("a row for each true value", input=[[True, False], [True, True]])])
+def where(x: Array) -> Array:
+    """Lists the coordinates of the values that are true or not zero."""
+    require(x.dtype != np.float16, "TensorFlow's kernel is registered for float16, but refuses it")
+    check_rank(x, "input", 1, or_more=True)
+    check_most_dims(x.ndim, 8)
+    (flat,) = x.astype(bool, copy=False).ravel().nonzero()
+    check_size((len(flat), x.ndim), flat.dtype)
+    result = np.empty((len(flat), x.ndim), np.int64)
+    for axis in range(x.ndim - 1, 0, -1):
+        outer = flat // x.shape[axis]
+        np.subtract(flat, outer * x.shape[axis], out=result[:, axis])
+        flat = outer
+    result[:, 0] = flat
+    return result
+
+
+def _descending(rows: Array) -> Array:
+    """Keys that sort the other way. `~` serves for integers, where `-` would overflow."""
+    return -rows if rows.dtype.kind == "f" else ~rows
+
+
+@kernel("TopKV2", widen=True, samples=[Sample("ties go to the lower index", input=[1.0, 5.0, 3.0, 5.0], k=3)])
+def top_k(x: Array, k: Array, *, index_type: str) -> tuple[Array, Array]:
+    """Finds the `k` largest values along the last axis, and their indices."""
+    check_rank(x, "input", 1, or_more=True)
+    count, width = scalar(k, "k"), x.shape[-1]
+    if not 0 <= count <= width:
+        raise KexploreError(f"`k` must be from 0 to {width}, the size of the last dimension, not {count}")
+    shape = (*x.shape[:-1], count)
+    if 0 in shape:
+        return np.empty(shape, x.dtype), np.empty(shape, index_type)
+    rows = x.reshape(-1, width)
+    order = _descending(rows).argsort(kind="stable")[:, :count]
+    return np.take_along_axis(rows, order, 1).reshape(shape), order.reshape(shape)
+
+
+@kernel(
+    "InTopKV2",
+    samples=[Sample("a tie counts as in", predictions=[[0.1, 0.7, 0.2], [0.4, 0.4, 0.2]], targets=[2, 1], k=1)],
+)
+def in_top_k(predictions: Array, targets: Array, k: Array) -> Array:
+    """Says for each row whether its target class is among the `k` best predictions."""
+    check_rank(predictions, "predictions", 2)
+    rows, classes = predictions.shape
+    check_shape(targets, "targets", (rows,))
+    count = scalar(k, "k")
+    if not classes:
+        return np.zeros(rows, bool)
+    known = (targets >= 0) & (targets < classes)
+    scores = predictions[np.arange(rows), targets * known]
+    better = (predictions > scores[:, None]).sum(1, np.int32)
+    return known & (better < count) & np.isfinite(predictions).all(1)
+
+
+def _bisect(rows: Array, values: Array, right: bool) -> Array:
+    """A binary search of every row at once, with the probes of C++'s, so unsorted rows give the same answer too."""
+    flat = rows.ravel()
+    firsts = np.arange(len(rows))[:, None] * rows.shape[1]
+    low = firsts + np.zeros(values.shape, np.intp)
+    length = np.full(values.shape, rows.shape[1])
+    for _ in range(rows.shape[1].bit_length()):
+        half = length >> 1
+        probes = flat.take(low + half, mode="clip")
+        onward = (~(values < probes) if right else probes < values) & (length > 0)
+        low += onward * (half + 1)
+        length = (length - onward) >> 1
+    return low - firsts
+
+
+def _bound(sorted_inputs: Array, values: Array, right: bool) -> Array:
+    check_rank(sorted_inputs, "sorted_inputs", 2)
+    check_rank(values, "values", 2)
+    require(len(sorted_inputs) == len(values), "`sorted_inputs` and `values` must have the same number of rows")
+    return _bisect(sorted_inputs, values, right)
+
+
+_SEARCH = {"sorted_inputs": [[1, 3, 3, 7]], "values": [[0, 3, 9]]}
+
+
+@kernel("LowerBound", widen=True, samples=[Sample("before equal values", **_SEARCH)])
+def lower_bound(sorted_inputs: Array, values: Array) -> Array:
+    """Finds the first place in a sorted row at which each value could be inserted."""
+    return _bound(sorted_inputs, values, right=False)
+
+
+@kernel("UpperBound", widen=True, samples=[Sample("after equal values", **_SEARCH)])
+def upper_bound(sorted_inputs: Array, values: Array) -> Array:
+    """Finds the last place in a sorted row at which each value could be inserted."""
+    return _bound(sorted_inputs, values, right=True)
+
+
+@kernel(
+    "Bucketize", samples=[Sample("a boundary opens its bucket", input=[-5.0, 0.0, 9.0, 10.0], boundaries=[0.0, 10.0])]
+)
+def bucketize(x: Array, *, boundaries: tuple[float, ...]) -> Array:
+    """Numbers each value by how many of the boundaries it has reached."""
+    edges = np.array(boundaries, np.float32)
+    require(not (edges[1:] < edges[:-1]).any(), "`boundaries` must be sorted")
+    if x.dtype.kind == "i":
+        x = x.astype(np.float32)  # as C++ does to compare an integer with a float
+    return _bound(edges[None], x.reshape(1, -1), right=True).reshape(x.shape)
