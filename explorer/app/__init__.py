@@ -1,0 +1,1 @@
+"""The Textual app. `shell` holds the frame, and each `*_view` module one view, imported when it is first shown."""

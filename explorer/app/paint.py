@@ -1,0 +1,94 @@
+"""Fitting styled lines to a width, and turning them into what Textual paints. No text passes through markup."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+
+from ..text import Line, line, literal, plain
+from .theme import Palette
+
+
+def width_of(spans: Line) -> int:
+    return cell_len(plain(spans))
+
+
+def fit(spans: Line, width: int) -> Line:
+    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    spare = width - width_of(spans)
+    if spare >= 0:
+        return [*spans, (" " * spare, "")]
+    kept, room = [], width - 1
+    for text, style in spans:
+        if cell_len(text) > room:
+            return [*kept, (set_cell_size(text, room) + "…", style)] if width > 0 else []
+        kept.append((text, style))
+        room -= cell_len(text)
+    return kept
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """`left` gives way to `right`."""
+    return [*fit(left, width - width_of(right)), *right]
+
+
+def squeeze(text: str, width: int) -> str:
+    """Drops the middle of a name, since it is often the end that tells it from its neighbours."""
+    keep = max(width - 1, 2)
+    return text if len(text) <= width else f"{text[: keep // 2]}…{text[keep // 2 - keep :]}"
+
+
+def named(name: str, right: Line, width: int, style: str = "") -> Line:
+    """A list's row: a name, with marks on the right."""
+    return spread([(squeeze(literal(name), width - width_of(right)), style)], right, width)
+
+
+def _hanging_indent(spans: Line, width: int) -> int:
+    """Under the last column of a table or a remark, where that leaves room."""
+    spans = [span for span in spans if span[0]]
+    before, whole = plain(spans[:-1]), plain(spans)
+    if before.endswith(" ") and cell_len(before) <= width - 22:
+        return cell_len(before)
+    return min(len(whole) - len(whole.lstrip()) + (2 if before else 0), width // 2)
+
+
+def wrap(spans: Line, width: int) -> list[Line]:
+    if width < 8 or width_of(spans) <= width:
+        return [spans]
+    indent = _hanging_indent(spans, width)
+    rows: list[Line] = [[]]
+    used = 0
+    for text, style in spans:
+        for number, word in enumerate(text.split(" ")):
+            if number and used < width:
+                rows[-1].append((" ", style))
+                used += 1
+            for piece in chop_cells(word, width - indent) if cell_len(word) > width - indent else [word]:
+                if piece and used + cell_len(piece) > width:
+                    rows.append([(" " * indent, "")])
+                    used = indent
+                rows[-1].append((piece, style))
+                used += cell_len(piece)
+    return rows
+
+
+def strip(spans: Line, palette: Palette, base: Style, width: int) -> Strip:
+    segments = (Segment(text, base + palette[style]) for text, style in fit(spans, width) if text)
+    return Strip(Segment.simplify(segments), width)
+
+
+def as_text(lines: Iterable[Line]) -> str:
+    return "\n".join(plain(spans).rstrip() for spans in lines)
+
+
+def problem_lines(message: str) -> list[Line]:
+    first, *rest = message.split("\n")
+    return [line(("error: ", "error"), first), *map(line, rest)]
+
+
+def hints(pairs: Sequence[tuple[str, str]]) -> list[Line]:
+    """Keys and what they do, for a pane that has nothing else to show yet."""
+    width = max(len(key) for key, _ in pairs)
+    return [line((f"  {key:>{width}}  ", "key"), text) for key, text in pairs]

@@ -1,0 +1,78 @@
+"""Runs the real app without a terminal. The tests, the screenshots and the benchmark all drive it through this."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from textual import events
+from textual.keys import _character_to_key
+
+from kexplore.explorer.app.jobs import any_busy
+from kexplore.explorer.app.session import Launch, Session
+from kexplore.explorer.app.shell import Explorer
+
+SMALL, LARGE = (80, 24), (200, 50)
+
+
+class Driver:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    def send(self, key):
+        """A key, by its character or its Textual name."""
+        event = events.Key(_character_to_key(key), key) if len(key) == 1 else events.Key(key, None)
+        event.set_sender(self.app)
+        self.app._driver.send_message(event)
+
+    async def drain(self):
+        """Until every message so far is handled and the screen is painted."""
+        for _ in range(2):
+            await asyncio.sleep(0)
+            await self.pilot._wait_for_screen()
+            self.app.screen._on_timer_update()
+
+    async def settle(self):
+        """Until background work is done too."""
+        async with asyncio.timeout(120):
+            quiet = 0
+            while quiet < 2:
+                await self.drain()
+                quiet = 0 if any_busy() else quiet + 1
+                await asyncio.sleep(0 if quiet else 0.01)
+
+    async def press(self, *keys):
+        for key in keys:
+            self.send(key)
+            await self.drain()
+        await self.settle()
+
+    async def type(self, text):
+        await self.press(*text)
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.settle()
+
+    async def click(self, text, times=1):
+        """On the first place where the screen shows `text`."""
+        y, row = next((y, row) for y, row in enumerate(self.screen.splitlines()) if text in row)
+        await self.pilot.click(offset=(row.index(text), y), times=times)
+        await self.settle()
+
+    @property
+    def screen(self):
+        if self.app.screen.is_modal:
+            self.app.screen.refresh()
+        return "".join(strip.text.rstrip() + "\n" for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def notices(self):
+        return [notice.message for notice in self.app._notifications]
+
+
+@asynccontextmanager
+async def driving(size=LARGE, target="tensorflow-2.22", notifications=False, **launch):
+    app = Explorer(Session.start(Launch(target, **launch)))
+    async with app.run_test(size=size, notifications=notifications) as pilot:
+        driver = Driver(app, pilot)
+        await driver.settle()
+        yield driver
