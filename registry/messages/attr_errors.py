@@ -43,7 +43,7 @@ def _fitting(report: Report, context: Context) -> Suspects:
 
 def _fit_notes(suspects: Suspects, report: Report) -> list[str]:
     if suspects:
-        return [f"the message fits {suspects}", suspects.mismatch]
+        return [f"the message fits {suspects.releases}", suspects.mismatch]
     return ["no bundled build defines the op as this message does" if report.definition is not None else ""]
 
 
@@ -132,10 +132,11 @@ def _wrong_input(report: Report, context: Context) -> Answer:
         detail = (arg.type_attr, f"be one of {listed}", listed)
         return _forbidden(report._replace(attrs=((arg.type_attr, dtype),), detail=detail), context)
     allowed = listed.split(", ")
-    nearest = next((other for other in substitutes(dtype) if other in allowed), "")
+    # With no op there is no lookup to confirm a dtype, and float32 is the one that nearly every kernel takes.
+    example = next((f", such as {other}" for other in ("float32", *substitutes(dtype)) if other in allowed), "")
     notes = [f"the op definition allows only {listing(allowed)}", "cannot tell which op: the text does not name it"]
     fixes = [
-        f"cast `{name}` to {nearest or 'one of those dtypes'}, along with any input that must match it",
+        f"cast `{name}` to one of those{example}, along with any input that must match it",
         f"the traceback shows the call; `kexplore why OP T={dtype}` then checks its kernels and other releases",
     ]
     message = f"an op does not allow {dtype} for its input `{name}`"

@@ -6,11 +6,11 @@ OLD_WORDING = "withtheseattrs."
 WORDINGS = {
     OLD_WORDING: ("0.0", "1.13"),
     "ensorflow_core": ("1.15", "2.1"),
-    "findvaliddevicefornode": ("0.0", "2.3"),
-    "finddevicefornode": ("2.4", "99.0"),
+    "findvaliddevicefornode": ("0.0", "2.2"),
+    "finddevicefornode": ("2.0", "99.0"),
     "Graphexecutionerror": ("2.5", "99.0"),
-    "tf.contrib,accessing": ("0.0", "2.21"),
-    "tf.contrib(e.g.": ("2.11", "99.0"),
+    "tf.contrib,accessing": ("0.0", "2.13"),
+    "tf.contrib(e.g.": ("2.14", "99.0"),
 }
 
 CUDA_FAILED = "CUDA failed"

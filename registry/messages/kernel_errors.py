@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from .. import history
 from .missing_kernel import EAGER, missing_kernel
 from .report import Answer, Context, Reader, Report, cut_short, named
 from .suspects import typed_attrs
@@ -78,8 +79,6 @@ def _two_kernels(text: Cursor) -> Iterator[Report]:
 
 
 def _unmatchable(report: Report, context: Context) -> Answer:
-    from .. import history
-
     (name,) = report.detail
     declared = [entry.op.attrs for entry in history.entries(report.op).values() if entry.op]
     attrs = typed_attrs(report, context)

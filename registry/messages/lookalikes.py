@@ -60,6 +60,7 @@ _CUDNN = Lookalike(
     "cuDNN did not start",
     ("install the CUDA and cuDNN releases that your TensorFlow was built for, and check that the GPU has free memory",),
 )
+_MXNET_DTYPE = Lookalike("the op's own code refuses this dtype", ('cast its inputs with astype("float32")',))
 
 READERS: dict[str, Reader] = {
     "Cast string to": Lookalike(
@@ -129,6 +130,9 @@ READERS: dict[str, Reader] = {
         "XLA was asked to compile for a device that it has no backend for, such as Metal or DirectML",
         ("turn XLA off with jit_compile=False, in the optimizer too",),
     ),
+    "only support floating point types": _MXNET_DTYPE,
+    "only supports floating point types": _MXNET_DTYPE,
+    "only supported by CuDNN version": _MXNET_DTYPE,
     "') for unknown op:": Lookalike(
         "the binary has kernels for ops that it does not define",
         ("nothing, unless a model uses one of these ops",),

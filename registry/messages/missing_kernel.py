@@ -1,11 +1,12 @@
 """Why a node has no kernel in the build that printed the message."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from .. import history
-from ..devices import CPU, GPU, is_jit
-from ..findings import Finding, Fix
+from ..devices import CPU, GPU, MAIN, is_jit
+from ..findings import WARNING, Finding, Fix
 from ..fixes import advice, node
 from ..lookup import LABEL, candidates
 from ..ops import Attr, Entry, Op
@@ -14,36 +15,30 @@ from ..support import allowed_dtypes, covered, reaches, type_attrs
 from ..target import Target
 from ..timeline import span_text
 from ..validation import Fault
-from ..values import AttrValue
 from ..verdict import Verdict, judge
-from .clues import CUDA_FAILED
-from .origin import CUSTOM, PLUGIN, REDUCED, STANDARD, Origin, find_origin, origin_note, plugin_note, uses_plugin
-from .report import NAME_THE_MODEL, Answer, Context, Report
+from . import origin as origins
+from .clues import CUDA_FAILED, OLD_WORDING
+from .origin import Comparison, Origin, find_origin, origin_note, plugin_note, uses_plugin
+from .report import Answer, Context, Report
 from .suspects import Reported, Suspects, header_finding, typed_attrs
 
-EAGER = "eager"  # such a message names no device, and before 2.5 or so comes before the node is validated
-Attrs = dict[str, AttrValue]
+EAGER = "eager"  # such a message names no device, and old releases print it without validating the node first
 
 SHOW_GPU = (
     "make the GPU visible: check nvidia-smi, CUDA_VISIBLE_DEVICES and the CUDA and cuDNN libraries, until "
     'tf.config.list_physical_devices("GPU") lists it'
 )
-REBUILD = (
+REBUILD = Fix(
     "rebuild with the op and its kernel class in ops_to_register.h (`kexplore header MODEL` writes it), and the "
     "kernel's source file in the build"
 )
-_ALL_TYPES = "mobile builds keep only a few dtypes of each kernel; compile with -D__ANDROID_TYPES_FULL__ for the rest"
+_ALL_TYPES = Fix("mobile builds keep only a few dtypes of each kernel; -D__ANDROID_TYPES_FULL__ compiles the rest")
+# TensorFlow's own two causes, each with the finer one that it can stand for.
+_FINER = {"constraint_mismatch": "attr_not_allowed", "no_kernel_for_device": "no_kernels"}
 
 
 def cuda_note(context: Context) -> str:
     return "the log shows that CUDA failed to start" if CUDA_FAILED in context.clues else ""
-
-
-def _lookup(target: Target, report: Report, device: str, attrs: Attrs) -> Verdict:
-    """The node got as far as lookup, so neither an unknown attr nor a deprecation is what stopped it."""
-    op = target.ops.get(report.op)
-    known = {name: value for name, value in attrs.items() if op is None or name in op.attrs or name == LABEL}
-    return judge(target, report.op, device, known, stored=False, producer=-1)
 
 
 def _device(report: Report, context: Context) -> str:
@@ -53,175 +48,180 @@ def _device(report: Report, context: Context) -> str:
     return GPU if CPU not in kernels and GPU in kernels and GPU in report.devices else CPU
 
 
-def _definition(origin: Origin, report: Report, device: str, attrs: Attrs) -> tuple[Target, Op]:
-    """The op in the build that fits best, or as far as the message shows it if no build has it."""
-    suspects = origin.suspects
-    if EAGER not in report.detail:
-        suspects = suspects.prefer(lambda target: _lookup(target, report, device, attrs).cause != "attr_not_allowed")
-    best = suspects.best
-    op = best.ops.get(report.op) or Op(report.op)
-    seen = {c.attr: c.kind for kernel in origin.kernels for c in kernel.constraints}
-    seen |= {name: value.type for name, value in attrs.items() if name != LABEL}
-    extra = [Attr(name, kind) for name, kind in seen.items() if name not in op.attrs]
-    return best, replace(op, attr_list=(*op.attr_list, *extra), deprecation=None)
+def _is_open(verdict: Verdict) -> bool:
+    """Whether the kernel was found only by choosing attrs that the message does not state."""
+    return bool(verdict.kernel and any(c.attr not in verdict.given for c in verdict.kernel.constraints))
 
 
-def _subject(report: Report, device: str, attrs: Attrs) -> str:
-    dtypes = ", ".join(f"{name}={value}" for name, value in attrs.items() if value.kind == "type")
-    if report.cause == "no_kernel_for_device":
-        return f"`{report.op}` has no {device} kernel"
-    return f"`{report.op}` has no {device} kernel for {dtypes or 'this node'}"
+class _Case:
+    """One failed lookup, answered from the best evidence that there is: its own list, the snapshots, or neither."""
 
+    def __init__(self, report: Report, context: Context) -> None:
+        self.report, self.context = report, context
+        self.device, self.attrs = _device(report, context), typed_attrs(report, context)
+        self.suspects = Suspects.of(report, context)
 
-def _stock(report: Report, device: str, attrs: Attrs) -> list[str]:
-    """The releases whose standard build has the kernel."""
-    return [b.release for b in history.releases() if _lookup(history.view(b.name), report, device, attrs).ok]
+    def lookup(self, target: Target) -> Verdict:
+        """The node got as far as lookup, so neither an unknown attr nor a deprecation is what stopped it."""
+        op = target.ops.get(self.report.op)
+        known = {name: value for name, value in self.attrs.items() if not op or name in op.attrs or name == LABEL}
+        return judge(target, self.report.op, self.device, known, stored=False, producer=-1)
 
+    def agrees(self, verdict: Verdict) -> bool:
+        stated = self.report.cause
+        return verdict.cause in ((stated, _FINER[stated]) if stated else (*_FINER, *_FINER.values()))
 
-def _without_attrs(verdict: Verdict, report: Report, sure: bool) -> Finding:
-    """The list has kernels for the device, and the message leaves out the attrs that none of them takes."""
-    target, op, device = verdict.target, verdict.target.ops[report.op], verdict.device
-    entry = target.entry(op.name) or Entry(op, ())
-    kernels = reaches(entry, target.build, device)
-    taken = {attr.name: covered(kernels, attr.name) for attr in type_attrs(op)}
-    combinations = 1
-    for dtypes in taken.values():
-        combinations *= len(dtypes)
-    plain = all(c.kind == "type" for kernel, _ in kernels for c in kernel.constraints)
-    complete = all(allowed_dtypes(attr, target.build) <= set(taken[attr.name]) for attr in type_attrs(op))
-    notes = [f"{device} kernels take {name} as {listing(dtypes, 'or')}" for name, dtypes in taken.items()]
-    fixes = [
-        Fix(f"find the dtypes of the op's inputs; `kexplore why {op.name} T=DTYPE` then names the nearest that works")
-    ]
-    if values := {name: value for name, value in verdict.attrs.items() if name in taken and name not in op.defaults}:
-        chosen = ", ".join(f"{name}={value}" for name, value in values.items())
-        fixes.insert(0, Fix(f"cast the inputs to a dtype that has a kernel, such as {chosen}", "dtype", attrs=values))
-    if sure and taken and plain and complete and (len(taken) == 1 or combinations <= len(kernels)):
-        notes.append("that is every dtype that the op definition allows, so the one passed is outside it")
-        cause, message = "attr_not_allowed", f"`{op.name}` was given a dtype that it does not allow"
-    else:
-        cause, message = "constraint_mismatch", f"`{op.name}` has no {device} kernel for this node"
-    return report.finding(cause, message, ["cannot tell which dtype: the message does not state it", *notes], fixes)
+    def validated(self, suspects: Suspects) -> Suspects:
+        if EAGER in self.report.detail:
+            return suspects
+        return suspects.prefer(lambda target: self.lookup(target).cause != "attr_not_allowed")
 
+    def standard_builds(self) -> list[str]:
+        """The releases whose standard build has the kernel."""
+        return [build.release for build in history.releases() if self.lookup(history.view(build.name)).ok]
 
-def _usable(fixes: Iterable[Fix], kind: str, report: Report, device: str) -> Iterator[Fix]:
-    """The fixes that hold for this kind of binary."""
-    for fix in fixes:
-        there = fix.change.get("device", device)
-        if "target" in fix.change and (kind in (REDUCED, CUSTOM) or (kind == PLUGIN and GPU in there)):
-            continue
-        if kind == PLUGIN and is_jit(there) and GPU in there:
-            continue
-        if fix.kind == "device" and there == GPU and not report.device and GPU not in report.devices:
-            yield Fix(f"it has a GPU kernel, so {SHOW_GPU}", "device", device=GPU)
-        else:
+    def usable(self, fixes: Iterable[Fix], kind: str) -> Iterator[Fix]:
+        """The fixes that hold for this kind of binary."""
+        for fix in fixes:
+            there = fix.change.get("device", self.device)
+            if kind == origins.PLUGIN and GPU in there and ("target" in fix.change or is_jit(there)):
+                continue
+            # A binary of unknown age has no nearest release, and other devices come and go with the release.
+            if "target" in fix.change and (kind in (origins.REDUCED, origins.CUSTOM) or there not in MAIN):
+                continue
+            if fix.kind == "device" and there == GPU and not self.report.device and GPU not in self.report.devices:
+                fix = Fix(f"it has a GPU kernel, so {SHOW_GPU}", "device", device=GPU)
             yield fix
 
+    def binary(self, origin: Origin) -> Target:
+        """The user's build: the listed kernels, under the op's definition in the build that fits best."""
+        valid = self.validated(origin.suspects)
+        best = origin.best if origin.best in valid else valid.best
+        op = best.ops.get(self.report.op) or Op(self.report.op)
+        seen = {c.attr: c.kind for kernel in origin.kernels for c in kernel.constraints}
+        seen |= {name: value.type for name, value in self.attrs.items() if name != LABEL}
+        extra = [Attr(name, kind) for name, kind in seen.items() if name not in op.attrs]
+        devices = {kernel.device for kernel in origin.kernels}
+        cuda = origin.kind != origins.NO_CUDA and (origin.kind in origins.STANDARD or GPU in devices)
+        name = f"tensorflow-cpu-{best.build.release}" if origin.kind == origins.NO_CUDA else best.name
+        op = replace(op, attr_list=(*op.attr_list, *extra), deprecation=None)
+        return Reported(best, op, origin.kernels, name=name, cuda=cuda, devices=tuple({*best.build.devices, *devices}))
 
-def _from_list(origin: Origin, report: Report, context: Context, device: str, attrs: Attrs) -> Answer | None:
-    """None if the list has a kernel for the node after all."""
-    best, op = _definition(origin, report, device, attrs)
-    has_gpu = any(kernel.device == GPU for kernel in origin.kernels)
-    cuda = any(target.build.cuda for target in origin.suspects) if origin.kind == STANDARD else has_gpu
-    devices = tuple({*best.build.devices, *(kernel.device for kernel in origin.kernels)})
-    verdict = _lookup(Reported(best, op, origin.kernels, cuda=cuda, devices=devices), report, device, attrs)
-    if verdict.kernel and any(c.attr not in attrs for c in verdict.kernel.constraints):
-        finding = _without_attrs(verdict, report, sure=origin.kind == STANDARD)
-    elif verdict.ok or verdict.cause == "ambiguous_kernel":
-        return None
-    else:
-        finding = verdict.findings[0]
-    notes = [*finding.notes, origin_note(origin, report, context), origin.suspects.mismatch]
-    fixes = list(_usable(finding.fixes, origin.kind, report, device))
-    if any(fix.change.get("device") == GPU for fix in fixes):
-        notes.append(cuda_note(context))
-    stock = _stock(report, device, attrs) if origin.kind in (REDUCED, CUSTOM) and GPU not in device else []
-    if stock and origin.kind == REDUCED:
-        span = span_text(stock)
-        notes[len(finding.notes)] = f"your binary is trimmed: standard builds of TensorFlow {span} have this kernel"
-        if stock[0] != history.releases()[0].release or not origin.kernels:
-            notes.append("a release older than those would lack it too")
-        fixes = [fix for fix in fixes if fix.change]
-        fixes += [Fix(text) for text in ([_ALL_TYPES] if origin.kernels else []) + [REBUILD]]
-    if stock:
-        text = f"use a standard build: it works in TensorFlow {span_text(stock, open_ended=False)}"
-        fixes.append(Fix(text, "release", target=f"tensorflow-{stock[-1]}"))
-    cause = "no_kernels" if report.listed and not report.listed.kernels else finding.cause
-    fixes = fixes or [advice.last_resort(verdict, Fault(cause, ""))]
-    return Answer(replace(finding, cause=cause, notes=tuple(filter(None, notes)), fixes=tuple(fixes)), best)
+    def without_attrs(self, verdict: Verdict, definition_known: bool) -> Finding:
+        """The list has kernels for the device, and the message leaves out the attrs that none of them takes."""
+        build, op = verdict.target.build, verdict.target.ops[verdict.op]
+        kernels = reaches(Entry(op, verdict.target.kernels(op.name)), build, self.device)
+        taken = {attr.name: covered(kernels, attr.name) for attr in type_attrs(op)}
+        notes = ["cannot tell which dtype: the message does not state it"]
+        notes += [f"{self.device} kernels take {name} as {listing(dtypes, 'or')}" for name, dtypes in taken.items()]
+        fixes = [Fix(f"find the dtypes of its inputs; `kexplore why {op.name} T=DTYPE` names the nearest that works")]
+        if values := {name: verdict.attrs[name] for name in taken if name in verdict.attrs and name not in op.defaults}:
+            chosen = ", ".join(f"{name}={value}" for name, value in values.items())
+            fixes.insert(0, Fix(f"cast the inputs to a dtype with a kernel, such as {chosen}", "dtype", attrs=values))
+        served = sum(math.prod(map(len, reach.values())) for _, reach in kernels)
+        allowed = math.prod(len(allowed_dtypes(attr, build)) for attr in type_attrs(op))
+        by_dtype = all(c.kind == "type" for kernel, _ in kernels for c in kernel.constraints)
+        if definition_known and by_dtype and served == allowed:
+            notes.append("that is every dtype that the op definition allows, so the one passed is outside it")
+            cause, message = "attr_not_allowed", f"`{op.name}` was given a dtype that it does not allow"
+        else:
+            cause, message = "constraint_mismatch", f"`{op.name}` has no {self.device} kernel for this node"
+        return self.report.finding(cause, message, notes, fixes)
 
+    def trimmed(self, releases: list[str], has_kernels: bool) -> tuple[list[str], list[Fix]]:
+        notes = [f"your binary is trimmed: standard builds of TensorFlow {span_text(releases)} have this kernel"]
+        if OLD_WORDING in self.report.wording:
+            notes.append("the wording is that of TensorFlow 1.12 or earlier, so it may also be just too old")
+        return notes, [_ALL_TYPES, REBUILD] if has_kernels else [REBUILD]
 
-def _unexplained(suspects: Suspects, report: Report, context: Context, device: str, attrs: Attrs) -> Answer:
-    """No snapshot can stand in for the user's build, so only what the message says counts."""
-    best = suspects.worded(report).best
-    verdict = _lookup(best, report, device, attrs)
-    shown = Entry(None, report.listed.kernels if report.listed else ())
-    cause = report.cause or ("constraint_mismatch" if candidates(shown, best.build, device) else "no_kernel_for_device")
-    fault = Fault(cause, "")
-    fixes = list(advice.by_name(verdict, fault))
-    if device != CPU and verdict.definition:
-        fixes += [fix for fix in node.devices(verdict, fault) if fix.kind == "device"][:1]
-    if uses_plugin(report, context):
-        notes = [plugin_note(context)]
-        fixes = [fix for fix in fixes if fix.change.get("device") != GPU]
-        fixes.append(Fix("the plug-in's release notes say which ops and dtypes it has"))
-    elif verdict.definition is None:
-        notes = ["no bundled release or add-on has this op, so it is a custom one"]
-        fixes.append(Fix(f"register {device} kernels for it in its op library, or run it on a device that has them"))
-    else:
-        has = "have this kernel" if attrs else f"have {device} kernels for some dtypes"
-        stock = span_text(_stock(report, device, attrs))
-        lacks = "its kernel list is cut short" if report.listed and not report.listed.closed else "it lists no kernels"
-        notes = [
-            f"cannot tell why: {'it lists a kernel that fits' if report.listed and report.listed.closed else lacks}"
-        ]
-        notes += [f"standard Linux builds of TensorFlow {stock} {has}"] if stock else []
-        if GPU in device:
-            notes.append("Metal and DirectML also call themselves GPU, and have fewer kernels than CUDA")
-        fixes.append(Fix("paste the whole message, to its last line; `kexplore capture` records your build for -t"))
-    return Answer(report.finding(cause, _subject(report, device, attrs), notes, fixes or [NAME_THE_MODEL]), best)
+    def from_list(self, origin: Origin) -> Answer | None:
+        """None if the list does not account for the failure."""
+        report, verdict = self.report, self.lookup(self.binary(origin))
+        if _is_open(verdict):
+            finding = self.without_attrs(verdict, definition_known=origin.kind in origins.STANDARD)
+        elif self.agrees(verdict):
+            finding = verdict.findings[0]
+        else:
+            return None
+        notes, fixes = [origin_note(origin, report, self.context)], list(self.usable(finding.fixes, origin.kind))
+        foreign = origin.kind in (origins.REDUCED, origins.CUSTOM) and GPU not in self.device
+        if releases := foreign and not verdict.ok and self.standard_builds():
+            if origin.kind == origins.REDUCED:
+                notes, rebuild = self.trimmed(releases, bool(origin.kernels))
+                fixes = [*(fix for fix in fixes if fix.change), *rebuild]
+            text = f"use a standard build: it works in TensorFlow {span_text(releases, open_ended=False)}"
+            fixes.append(Fix(text, "release", target=f"tensorflow-{releases[-1]}"))
+        if any(fix.change.get("device") == GPU for fix in fixes):
+            notes.append(cuda_note(self.context))
+        notes.append(origin.suspects.mismatch)
+        cause = "no_kernels" if report.listed and not report.listed.kernels else finding.cause
+        fixes = fixes or [advice.last_resort(verdict, Fault(cause, ""))]
+        finding = replace(finding, cause=cause, notes=(*finding.notes, *filter(None, notes)), fixes=tuple(fixes))
+        return Answer(finding, origin.best)
 
+    def from_snapshots(self) -> Answer | None:
+        """The verdict of the builds that fail as the message says; None if there are none."""
+        report = self.report
+        failing = self.suspects.where(
+            lambda t: (t.build.cuda or GPU not in self.device) and self.agrees(self.lookup(t))
+        )
+        if report.listed:
+            failing = failing.where(Comparison(report.op, report.listed).within)
+        if not failing or uses_plugin(report, self.context) or (report.listed and report.listed.closed):
+            return None
+        failing = self.validated(failing).worded(report)
+        finding = self.lookup(failing.best).findings[0]
+        notes = [*finding.notes, f"{self.lacking}; of the bundled builds, it fits {failing.releases}", failing.mismatch]
+        if self.device == GPU:
+            notes.append("that holds for CUDA; Metal and DirectML also call themselves GPU, and have other kernels")
+        fixes = tuple(self.usable(finding.fixes, origins.CUDA)) or finding.fixes
+        return Answer(replace(finding, notes=tuple(filter(None, notes)), fixes=fixes), failing.best)
 
-def _from_snapshots(suspects: Suspects, report: Report, context: Context, device: str, attrs: Attrs) -> Answer | None:
-    """The verdict of the builds that fail as the message says; None if there are none."""
-    from .origin import Comparison
+    @property
+    def lacking(self) -> str:
+        if self.report.listed is None:
+            return "the message lists no kernels"
+        return "the message lists a kernel that fits" if self.report.listed.closed else "the kernel list is cut short"
 
-    def fails(target: Target) -> bool:
-        cause = _lookup(target, report, device, attrs).cause
-        stated = {"constraint_mismatch": ("attr_not_allowed",), "no_kernel_for_device": ("no_kernels",)}
-        fits = not report.cause or cause in (report.cause, *stated[report.cause])
-        return cause not in (None, "unknown_op") and fits and (target.build.cuda or GPU not in device)
-
-    failing = suspects.where(fails)
-    if report.listed:
-        failing = failing.where(Comparison(report.op, report.listed).within)
-    if not failing or uses_plugin(report, context):
-        return None
-    failing = failing.prefer(lambda target: _lookup(target, report, device, attrs).cause != "attr_not_allowed")
-    failing = failing.worded(report)
-    verdict = _lookup(failing.best, report, device, attrs)
-    finding = verdict.findings[0]
-    lacks = "its kernel list is cut short" if report.listed else "the message lists no kernels"
-    notes = [*finding.notes, f"{lacks}; of the bundled builds, it fits {failing}", failing.mismatch]
-    if device == GPU:
-        notes.append("that holds for CUDA; Metal and DirectML also call themselves GPU, and have other kernels")
-    fixes = tuple(_usable(finding.fixes, STANDARD, report, device))
-    cause = report.cause if is_jit(device) and report.cause else finding.cause
-    return Answer(replace(finding, cause=cause, notes=tuple(filter(None, notes)), fixes=fixes), failing.best)
+    def unexplained(self) -> Answer:
+        """No snapshot can stand in for the user's build, so only what the message says counts."""
+        report, device, best = self.report, self.device, self.suspects.worded(self.report).best
+        verdict = self.lookup(best)
+        has_some = candidates(Entry(None, report.listed.kernels if report.listed else ()), best.build, device)
+        fault = Fault(report.cause or ("constraint_mismatch" if has_some else "no_kernel_for_device"), "")
+        fixes = list(advice.by_name(verdict, fault))
+        if device != CPU and verdict.definition:
+            fixes += [fix for fix in node.devices(verdict, fault) if fix.change["device"] == CPU]
+        if uses_plugin(report, self.context):
+            notes = [plugin_note(self.context)]
+            fixes.append(Fix("the plug-in's release notes say which ops and dtypes it has"))
+        elif verdict.definition is None:
+            notes = ["no bundled release or add-on has this op, so it is a custom one"]
+            fixes.append(
+                Fix(f"register {device} kernels for it in its op library, or run it on a device that has them")
+            )
+        else:
+            notes = [f"cannot tell why: {self.lacking}"]
+            if span := span_text(self.standard_builds()):
+                has = f"{device} kernels for some dtypes" if _is_open(verdict) else "this kernel"
+                notes.append(f"standard Linux builds of TensorFlow {span} have {has}")
+            if GPU in device:
+                notes.append("Metal and DirectML also call themselves GPU, and have fewer kernels than CUDA")
+            elif device == CPU and (OLD_WORDING in report.wording or (self.attrs and not _is_open(verdict))):
+                fixes.append(Fix(f"if that is the whole message, your binary is trimmed or older: {REBUILD}"))
+            fixes.append(Fix("paste the whole message, to its last line; `kexplore capture` records your build for -t"))
+        dtypes = ", ".join(f"{name}={value}" for name, value in self.attrs.items() if value.kind == "type")
+        which = "" if report.cause == "no_kernel_for_device" else f" for {dtypes or 'this node'}"
+        return Answer(report.finding(fault.cause, f"`{report.op}` has no {device} kernel{which}", notes, fixes), best)
 
 
 def missing_kernel(report: Report, context: Context) -> Answer:
-    device, attrs = _device(report, context), typed_attrs(report, context)
-    suspects = Suspects.of(report, context)
-    if trimmed := header_finding(report, context, device):
-        answer = Answer(trimmed, context.target)
-    elif origin := find_origin(report, context, suspects):
-        answer = _from_list(origin, report, context, device, attrs)
+    case = _Case(report, context)
+    if left_out := header_finding(report, context, case.device):
+        finding, target = left_out, context.target
     else:
-        answer = None
-    if answer is None and not (report.listed and report.listed.closed):
-        answer = _from_snapshots(suspects, report, context, device, attrs)
-    finding, target = answer or _unexplained(suspects, report, context, device, attrs)
-    shown = None if EAGER in report.detail and not context.device else device
-    severity = finding.severity if report.fatal else "warning"
-    return Answer(replace(finding, severity=severity, device=shown, attrs=attrs, nodes=report.nodes), target)
+        origin = find_origin(report, context, case.suspects)
+        finding, target = (origin and case.from_list(origin)) or case.from_snapshots() or case.unexplained()
+    device = None if EAGER in report.detail and not context.device else case.device
+    severity = finding.severity if report.fatal else WARNING
+    return Answer(replace(finding, severity=severity, device=device, attrs=case.attrs, nodes=report.nodes), target)

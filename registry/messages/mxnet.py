@@ -10,6 +10,7 @@ from ..values import AttrValue
 from ..verdict import judge
 from .report import Answer, Context, Reader, Report, named
 from .syntax import Cursor, compiled
+from .unknown_ops import plausible_fixes
 
 _NAME = r"[\w.]{1,120}"
 _NO_CUDA = "built without CUDA"
@@ -31,14 +32,14 @@ def _unknown(report: Report, context: Context) -> Answer:
     else:
         note = f"{target.name} does not have it either"
         verdict = judge(target, report.op, CPU, {}, stored=False, producer=None)
-        fixes = [*(fix for fix in verdict.fixes if fix.kind == "spelling"), *fixes]
+        fixes = [*(fix for fix in plausible_fixes(verdict) if fix.kind == "spelling"), *fixes]
     message = f"`{report.op}` is not a registered op in your MXNet"
     return Answer(report.finding("unknown_op", message, [note], fixes), target)
 
 
 def _python_op(report: Report, context: Context) -> Answer:
-    message = f"the `Custom` op's type `{report.detail[0]}` is not registered"
-    fix = "import the Python module that calls mx.operator.register for it before loading the model"
+    message = "the op_type of a `Custom` node is not registered"
+    fix = "import the Python module that calls mx.operator.register for that type before loading the model"
     return Answer(report.finding("unknown_op", message, fixes=[fix]), _target(context))
 
 
@@ -117,8 +118,7 @@ def _not_in_registry(text: Cursor) -> Iterator[Report]:
 
 
 def _custom(text: Cursor) -> Iterator[Report]:
-    if name := text.word(r"([\w.-]{1,120}?) (?:Stack trace | Traceback | [^\w.-] | \Z)"):
-        yield Report(_python_op, "Custom", detail=(name,))
+    yield Report(_python_op, "Custom")
 
 
 def _not_implemented(text: Cursor) -> Iterator[Report]:

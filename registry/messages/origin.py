@@ -12,12 +12,14 @@ from .suspects import Suspects
 from .syntax import ELIDED, Listed
 
 # The kinds of binary.
-STANDARD, NO_CUDA, PLUGIN, REDUCED, CUSTOM = "standard", "no CUDA", "plug-in", "reduced", "custom"
+STANDARD = CUDA, NO_CUDA, EITHER = "CUDA", "no CUDA", "with or without CUDA"
+PLUGIN, REDUCED, CUSTOM = "plug-in", "reduced", "custom"
 
 
 class Origin(NamedTuple):
     kind: str
     suspects: Suspects  # the builds that fit; for a reduced or custom binary, those to compare with
+    best: Target
     kernels: tuple[Kernel, ...]  # the binary's own
 
 
@@ -60,39 +62,54 @@ def uses_plugin(report: Report, context: Context) -> bool:
     return bool(plugin_name(context.clues)) and any(GPU in device for device in (report.device, *report.devices))
 
 
+def _without_cuda(lists: Comparison, suspects: Suspects, on_cpu: Suspects) -> Suspects:
+    """The releases whose CPU wheel could print the list. Few of those wheels are bundled, so the rest are inferred.
+
+    A CPU wheel has its release's CPU kernels, and of the GPU ones only those that need no CUDA to compile.
+    """
+    wheels = suspects.where(lambda target: not target.build.cuda and target is not suspects.own)
+    gpu_kernels = lists.keys((kernel for target in wheels for kernel in target.kernels(lists.op)), [GPU])
+    plausible = lists.keys(lists.listed.kernels, [GPU]) <= gpu_kernels
+    known = {target.build.release for target in wheels}
+
+    def fits(target: Target) -> bool:
+        if not target.build.cuda:
+            return lists.same(target)
+        return plausible and target is not suspects.own and target.build.release not in known
+
+    return on_cpu.where(fits)
+
+
 def find_origin(report: Report, context: Context, suspects: Suspects) -> Origin | None:
-    """None if the message has no list, or only what may be the start of one."""
+    """None if the message has no list, or only the start of one."""
     if report.listed is None or not (report.listed.kernels or report.listed.closed):
         return None
-    lists = Comparison(report.op, report.listed)
-    suspects = suspects.prefer(lambda target: report.op in target.ops)
-    same = suspects.where(lambda target: report.op in target.ops and lists.same(target))
-    if not report.listed.closed and (longer := suspects.where(lambda t: lists.within(t) and not lists.same(t))):
-        # One build's whole list can be the start of another's; a cut one is told by having no build that fails.
-        same = same.where(lambda target: target.build.cuda)
-        if not same and longer:
-            return None
-    for device in {kernel.device for kernel in report.listed.kernels if kernel.device.startswith("XLA")}:
-        same = same.prefer(lambda target, device=device: lists.same(target, device))
-    on_cpu = suspects.where(lambda target: report.op in target.ops and lists.same(target, CPU, DEFAULT))
-    has_gpu = GPU in report.devices
-    if uses_plugin(report, context) or (has_gpu and on_cpu and not same.where(lambda target: target.build.cuda)):
+    lists, has_gpu = Comparison(report.op, report.listed), GPU in report.devices
+    having = suspects.where(lambda target: report.op in target.ops)
+    on_cpu = having.where(lambda target: lists.same(target, CPU, DEFAULT))
+    cuda = on_cpu.where(lambda target: target.build.cuda and lists.same(target))
+    no_cuda = _without_cuda(lists, having, on_cpu)
+    if not (report.listed.closed or cuda or no_cuda) and having.where(lists.within):
+        return None
+    if uses_plugin(report, context) or (has_gpu and on_cpu and not cuda):
         kind, fitting = PLUGIN, on_cpu or suspects
-    elif same:
-        kind, fitting = STANDARD, same.prefer(lambda target: target.build.cuda or not has_gpu)
-    elif on_cpu and not any(kernel.device == GPU for kernel in report.listed.kernels):
-        kind, fitting = NO_CUDA, on_cpu
-    elif not on_cpu and (larger := suspects.where(lambda t: report.op in t.ops and lists.within(t, CPU, DEFAULT))):
+    elif cuda and (has_gpu or not no_cuda):
+        kind, fitting = CUDA, cuda
+    elif no_cuda:
+        kind, fitting = EITHER if cuda else NO_CUDA, on_cpu.where(lambda target: target in (*cuda, *no_cuda))
+    elif not on_cpu and (larger := having.where(lambda target: lists.within(target, CPU, DEFAULT))):
         kind, fitting = REDUCED, larger
     else:
         kind, fitting = CUSTOM, on_cpu or suspects
+    for device in sorted({kernel.device for kernel in report.listed.kernels if kernel.device.startswith("XLA")}):
+        fitting = fitting.prefer(lambda target, device=device: lists.same(target, device))
     fitting = fitting.worded(report)
-    kernels = lists.restored(fitting.best)
-    if kind in (STANDARD, NO_CUDA) and not any(
-        is_jit(device) for device in (report.device, *(k.device for k in kernels))
-    ):
-        kernels += tuple(kernel for kernel in fitting.best.kernels(report.op) if is_jit(kernel.device))
-    return Origin(kind, fitting, kernels)
+    best = (fitting.prefer(lambda target: not target.build.cuda) if kind == NO_CUDA else fitting).best
+    kernels = lists.restored(best)
+    if kind in STANDARD and not any(map(is_jit, (report.device, *(kernel.device for kernel in kernels)))):
+        # XLA's kernels are listed only once something has made them register.
+        kernels += tuple(kernel for kernel in best.kernels(report.op) if is_jit(kernel.device))
+    return Origin(kind, fitting, best, kernels)
 
 
 def plugin_note(context: Context) -> str:
@@ -112,14 +129,12 @@ def origin_note(origin: Origin, report: Report, context: Context) -> str:
         return "standard builds have more kernels for this op than the message lists"
     if origin.kind == CUSTOM:
         return "no bundled build has these kernels, so the answer rests on the message's own list"
-    if OLD_WORDING in report.wording:
-        return "the wording is that of TensorFlow 1.12 or earlier, which is older than any bundled release"
+    builds = "TensorFlow 1.12 or earlier" if OLD_WORDING in report.wording else origin.suspects.releases
     if origin.kind == NO_CUDA:
-        return f"the message fits a build without CUDA (a CPU wheel, macOS or mobile) of {origin.suspects}"
-    cuda = [target.build.cuda for target in origin.suspects]
-    if not any(cuda):
-        return f"the message fits {origin.suspects}, which is built without CUDA"
-    if all(cuda) and any(kernel.device == GPU for kernel in origin.kernels):
+        builds = f"the CPU wheel, or another build without CUDA, of {builds}"
+    elif origin.kind == CUDA and any(kernel.device == GPU for kernel in origin.kernels):
         sees_none = report.devices and GPU not in report.devices
-        return f"the message fits the CUDA wheel of {origin.suspects}{', which found no GPU' if sees_none else ''}"
-    return f"the message fits {origin.suspects}"
+        builds = f"the CUDA wheel of {builds}{', which found no GPU' if sees_none else ''}"
+    return (
+        f"{'' if report.listed and report.listed.closed else 'if its kernel list is whole, '}the message fits {builds}"
+    )

@@ -14,6 +14,7 @@ from .syntax import DEVICE, NODE, OP, Cursor, compiled
 
 _PART = r"/job:[a-z_]++ | /(?:replica|task):\d++ | /device:[A-Za-z_]++(?::[\d*]++)? | /(?i:[cg]pu):[\d*]++"
 _SPEC = rf"(?:{_PART})++"
+_PINNED = "explicitly assigned to | required incompatible device ' | explicit device specification '"
 _SOFT = "turn on soft placement: tf.config.set_soft_device_placement(True), or allow_soft_placement=True in a session"
 _CLEAR = "remove the pin; for a saved graph, load it with clear_devices=True"
 _NO_CUDA = "CUDA is not enabled"
@@ -81,7 +82,8 @@ def _group(text: Cursor) -> tuple[dict[str, list[str]], dict[str, str]]:
     table = text.word(rf"((?:(?:(?!Colocation members | \[\[ | Op:[A-Z]).){{0,150}}? (?<![\w>](?=[a-z])) {row})*+)")
     members: dict[str, str] = {}
     if text.take("~ Colocation members .{0,80}? if any:"):
-        member = rf"(?:(?!\[\[ | Op:[A-Z]).){{0,150}}? ({NODE}) \(([A-Z_][\w>]*+)\) (?:framework assigned device=)? (?:{_PART})*+"
+        member = rf"(?:(?!\[\[ | Op:[A-Z]).){{0,150}}? ({NODE}) \(([A-Z_][\w>]*+)\)"
+        member += rf"(?:{_PART} | framework assigned device=)*+"
         while match := text.take(member):
             members.setdefault(match[2], match[1])
     rows = compiled(row).findall(table)
@@ -92,8 +94,8 @@ def _available(text: Cursor) -> list[str]:
     opening = (
         r"~ (?:available devices are \[ | All available devices \[ | available devices: | candidate devices are \[)"
     )
-    found = text.word(rf"{opening} ((?:~ /job:\w++ /replica:\d++ /task:\d++ (?:{_PART}) ,?)++)")
-    return compiled(rf"/job:\w++ /replica:\d++ /task:\d++ (?:{_PART})").findall(found)
+    name = rf"/job:\w++ /replica:\d++ /task:\d++ (?:{_PART})"
+    return compiled(name).findall(text.word(rf"{opening} ((?:(?:(?!\]\. | \[\[ | Colocation).){{0,150}}? {name})++)"))
 
 
 def _short(spec: str) -> str:
@@ -124,13 +126,7 @@ def _assign(text: Cursor) -> Iterator[Report]:
         yield Report(_conflict, nodes=named(node))
         return
     lacking = text.take(r"Could not satisfy explicit device specification '([^']*+)' because no supported kernel")
-    pin = (
-        text.word(
-            rf".{{0,4000}}? (?:explicitly assigned to | required incompatible device ' | specification '(?!'because))({_SPEC})"
-        )
-        if not lacking
-        else lacking[1]
-    )
+    pin = lacking[1] if lacking else text.word(rf".{{0,4000}}? (?:{_PINNED}) ({_SPEC})")
     if not pin:
         yield Report(cut_short)
         return
@@ -144,7 +140,7 @@ def _assign(text: Cursor) -> Iterator[Report]:
     attrs = text.attrs() if op else ()
     listed = text.kernels() if text.take("~ Registered kernels:") else None
     _, last_op, last_attrs = text.trailer()
-    op = op or last_op or next((name for name, member in members.items() if member == node), "")
+    op = op or last_op or next((name for name, member in members.items() if node and member.endswith(node)), "")
     report = _pin_report(pin, available, built)._replace(op=op, attrs=attrs or last_attrs, nodes=named(node))
     if lacking:
         yield _blame(report._replace(devices=(report.device,), listed=listed), supported, members)

@@ -72,15 +72,14 @@ class Suspects:
         default = default_target()
         return next((target for target in self.targets if target.name == default), self.targets[-1])
 
-    def __str__(self) -> str:
-        """`TensorFlow 2.4 to 2.9`, saying which wheel where only one kind is left."""
+    @property
+    def releases(self) -> str:
+        """`TensorFlow 2.4 to 2.9`."""
         bundled = [target.build for target in self.targets if target is not self.own]
         if not bundled:
             return self.best.name
-        span = f"TensorFlow {span_text({build.release for build in bundled})}"
-        if addons := dict.fromkeys(build.addon for build in bundled if build.addon):
-            return f"{span} with {listing(addons, 'or')}"
-        return span if any(build.cuda for build in bundled) else f"the CPU wheel of {span}"
+        addons = listing(dict.fromkeys(build.addon for build in bundled if build.addon), "or")
+        return f"TensorFlow {span_text({build.release for build in bundled})}{f' with {addons}' if addons else ''}"
 
     @property
     def mismatch(self) -> str:

@@ -131,7 +131,8 @@ class Cursor:
             values = list_of(*read_elements(allowed)) if allowed else None
             attrs.append(Attr(match[1], match[2], allowed=values, minimum=int(minimum) if minimum else None))
         closed = (
-            self.take(r"(?:; \w++=true)*+ (?:> | (?=;NodeDef | This may))") or self.text[: self.position][-1] == ">"
+            self.take(r"(?:; \w++=true)*+ (?:> | (?=;NodeDef | This may | \[Op:))")
+            or self.text[: self.position][-1] == ">"
         )
         return op, tuple(attrs) if closed else None
 

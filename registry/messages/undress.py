@@ -18,8 +18,11 @@ _SQUEEZED = bytes(range(33)) + b"`\x7f"
 
 # The escape character itself is often lost in a paste.
 _COLOUR = r"\x1b\[[\d;?]{0,30}[A-Za-z]|\^?\[\[?\d[\d;]{0,30}m"
-# An escape that opens an attr's string is that string's own.
-_ESCAPE = r"""\\(?<!\\\\)(?<!="\\)(?<!=\\"\\)\\*+([nrt"'/_<>\[\]]|u00[0-7][\da-fA-F]|x1b|033)"""
+# In `sep="\t"` the escape is the attr's own.
+_ESCAPE = (
+    r"""\\(?<!\\\\) (?! (?:(?<=="\\) | (?<==\\"\\)) \\*+[nrt]\\*+" )"""
+    r"""\\*+ ([nrt"'/_<>\[\]] | u[\da-fA-F]{4} | x1b | 033(?=\[))"""
+)
 _ESCAPED = {"n": "\n", "r": "\n", "t": " ", "x1b": "\x1b", "033": "\x1b"}
 
 _LOGCAT_TAG = r"[VDIWEFA]/[\w.$-]{1,60}\ *(?:\(\ *\d+\))?:\ "
@@ -35,7 +38,7 @@ _PREFIX = rf"""\n(?:\ *+(?:
   | [A-Z][a-z]{{2}}\ [\ \d]\d\ \d\d:\d\d:\d\d\ \S++\ [\w.-]++(?:\[\d++\])?: # syslog
   | [\w.-]{{0,80}}+\ *+\|(?=\s) | \[pod/\S++ | \#\d++\ \d++\.\d++\          # Compose, kubectl, BuildKit
   | \[(?:rank\d++\]|\d++,\d++\]<std\w++>): | \([\w.]++\ pid=[^)\n]{{1,60}}\) # launchers
-  | >++(?=\s) | E\ {{3}} | \#\  | //\                                       # quoting, pytest, comments
+  | >++(?=\ |\n\ *>) | E\ {{3}} | \#\  | //\                                # quoting, pytest, comments
 )){{1,4}}+"""
 _DOCKER_JSON = r'","stream":"std(?:err|out)","time":"[^"\n]{0,40}"\}(?:\s*\{"log":")?'
 
@@ -49,10 +52,14 @@ def _decoded(text: str) -> str:
     if '"stream":' in text:
         text = re.sub(_DOCKER_JSON, "", text)
     if "\\" in text:
-        text = re.sub(_ESCAPE, _unescape, text)
+        text = re.sub(_ESCAPE, _unescape, text, flags=re.VERBOSE)
     if "&" in text:
         for entity, character in _ENTITIES.items():
             text = text.replace(entity, character)
+    if not text.isascii():
+        for fancy, plain in _TYPOGRAPHY.items():
+            text = text.replace(fancy, plain)
+        text = text.encode("ascii", "ignore").decode()
     if "\x1b" in text or "[0m" in text:
         text = re.sub(_COLOUR, "", text)
     return text
@@ -60,10 +67,6 @@ def _decoded(text: str) -> str:
 
 def _joined(text: str) -> str:
     """The text on one line, with its spaces."""
-    if not text.isascii():
-        for fancy, plain in _TYPOGRAPHY.items():
-            text = text.replace(fancy, plain)
-        text = text.encode("ascii", "ignore").decode()
     text = _decoded(text.replace("\0", "").replace("\r", "\n"))
     text = re.sub(_PREFIX, "", f"\n{text}\n", flags=re.VERBOSE)
     # Joining the lines mends the escapes that a wrap had split.

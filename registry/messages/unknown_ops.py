@@ -26,6 +26,16 @@ def _verdict(target: Target, op: str, own: Target | None) -> Verdict:
     return judge(target if target is own else load(target.name), op, CPU, {}, stored=False, producer=None)
 
 
+def plausible_fixes(verdict: Verdict) -> list[Fix]:
+    """An op in a graph was hardly typed by hand, so another spelling counts only if it is a slip away."""
+    from rapidfuzz.distance import OSA
+
+    def is_far(fix: Fix) -> bool:
+        return fix.kind == "spelling" and OSA.distance(fix.change["op"].lower(), verdict.op.lower()) > 1
+
+    return [fix for fix in verdict.fixes if not is_far(fix)]
+
+
 def _for_its_release(fix: Fix, suspects: Suspects, op: str) -> Fix:
     """An add-on's fix as it reads in the release that the add-on is for, if the user may have that one."""
     build = history.view(fix.change["target"]).build
@@ -57,9 +67,9 @@ def unknown_op(report: Report, context: Context) -> Answer:
     if not suspects or report.op in PYTHON_OPS:
         return _everywhere(report)
     verdict = _verdict(suspects.best, report.op, suspects.own)
-    notes, fixes = list(verdict.findings[0].notes), list(verdict.fixes)
+    notes, fixes = list(verdict.findings[0].notes), plausible_fixes(verdict)
     if everyone.where(lambda target: target is not everyone.own and report.op in target.ops):
-        notes.append(f"the message fits {suspects}, or a binary trimmed by selective registration")
+        notes.append(f"the message fits {suspects.releases}, or a binary trimmed by selective registration")
     if suspects.best is not suspects.own:
         addons = [fix for fix in fixes if "+" in fix.change.get("target", "")]
         fixes = [_for_its_release(fix, suspects, report.op) if fix in addons else fix for fix in fixes]
