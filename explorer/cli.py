@@ -1,9 +1,9 @@
 """The `kexplore` command: finds the subcommand and turns bad input into one message."""
 
-import gc
-import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -19,6 +19,29 @@ _COMMANDS = ("app", "serve", "explain", "why", "check", "attrs", "header", "ops"
 _COMMANDS += ("try", "run", "targets", "capture", "completion")
 _MODULES = {"try": "try_op"}
 _GROUP_OPTIONS = ("-h", "--help", "--version")
+
+
+@contextmanager
+def _one_message() -> Iterator[None]:
+    """Ends the command with a message and an exit code in place of a traceback."""
+    try:
+        yield
+        return
+    except KexploreError as error:
+        message, code = str(error), 2
+    except MemoryError:
+        message, code = "out of memory", 2
+    except (KeyboardInterrupt, click.Abort):
+        message, code = "interrupted", 130
+    except OSError as error:
+        # Nothing more can reach the output, and Python would try again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            sys.exit(141)
+        message, code = f"{error.filename or 'cannot write the output'}: {error.strerror or error}", 2
+    first, *rest = message.split("\n")
+    echo([line(("error: ", "error"), first), *map(line, rest)], err=True)
+    sys.exit(code)
 
 
 class CommandLine(click.Group):
@@ -48,27 +71,13 @@ class CommandLine(click.Group):
             raise unknown("command or model", args[0], _COMMANDS, "`kexplore --help` lists the commands")
         return super().resolve_command(ctx, args)
 
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with _one_message():
+            return super().make_context(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
-        except KexploreError as error:
-            message, code = str(error), 2
-        except MemoryError:
-            message, code = "out of memory", 2
-        except (KeyboardInterrupt, click.Abort):
-            message, code = "interrupted", 130
-        except OSError as error:
-            # Nothing more can reach the output, and Python would try again at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if isinstance(error, BrokenPipeError):
-                ctx.exit(141)
-            message, code = f"{error.filename or 'cannot write the output'}: {error.strerror or error}", 2
-        for number, text in enumerate(message.split("\n")):
-            echo([line(("error: " if number == 0 else "", "error"), text)], err=True)
-        ctx.exit(code)
+        with _one_message():
+            return super().invoke(ctx)
 
 
 @click.group(cls=CommandLine, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -84,11 +93,3 @@ def command_line() -> None:
       kexplore explain error.log
       kexplore check saved_model/ -t 2.4
     """
-
-
-def main() -> None:
-    # Loading makes many small objects and few cycles, so frequent collection only costs time.
-    gc.set_threshold(100_000, 20, 20)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    command_line(prog_name="kexplore")

@@ -16,6 +16,7 @@ from typing import Any
 from .errors import KexploreError
 from .files import StrPath, read_bytes, write_bytes
 from .limits import SNAPSHOT_BYTES, size_text
+from .records import words
 
 FORMAT = 1
 _MANIFEST = "manifest.json"
@@ -60,7 +61,7 @@ class Archive:
             if _MANIFEST not in self._zip.namelist():
                 raise not_ours
             if sum(member.file_size for member in self._zip.infolist()) > SNAPSHOT_BYTES:
-                raise KexploreError(f"{self.path} unpacks to more than the limit of {size_text(SNAPSHOT_BYTES)}")
+                raise KexploreError(f"the snapshot {self.path} unpacks past the limit of {size_text(SNAPSHOT_BYTES)}")
             self.manifest: dict[str, Any] = json.loads(self._member(_MANIFEST))
             if self.manifest["format"] > FORMAT:
                 raise KexploreError(
@@ -69,6 +70,7 @@ class Archive:
                 )
             shards = enumerate(self.manifest["shards"])
             self.places = {name: (number, line) for number, names in shards for line, name in enumerate(names)}
+            words(self.places)
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -32,7 +32,11 @@ def dtype_name(number: int) -> str:
 
 
 def dtype_number(name: str) -> int:
-    return _NUMBERS[name] if name in _NUMBERS else int(name.removeprefix("dtype"))
+    if name in _NUMBERS:
+        return _NUMBERS[name]
+    if not name.removeprefix("dtype").lstrip("-").isdecimal():
+        raise unknown("dtype", name, ALL)
+    return int(name.removeprefix("dtype"))
 
 
 def dtype_order(name: str) -> int:

@@ -1,13 +1,41 @@
 """Ops and kernels as the JSON records that snapshots store. docs/targets.md describes them."""
 
 import binascii
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 from .build import Build
 from .ops import Arg, Attr, Constraint, Deprecation, Kernel, Op
 from .values import AttrValue, Func, Tensor
 
 Record = dict[str, Any]
+T = TypeVar("T")
+_PLAIN = {"int": int, "float": float, "bool": bool, "type": str, "placeholder": str, "none": type(None)}
+
+
+def _typed(item: Any, wanted: type[T]) -> T:
+    """Readers raise TypeError and the like on a record that is not as we wrote it, so that nothing fails later."""
+    if type(item) is not wanted:
+        raise TypeError(item)
+    return item
+
+
+def words(items: Iterable[Any]) -> tuple[str, ...]:
+    found = tuple(items)
+    "".join(found)  # the quickest check that all are strings
+    return found
+
+
+def _fields(shape: Any, record: Record) -> Record:
+    """The fields of the named tuple `shape`, each of the type of its default."""
+    fields = {}
+    for name, item in record.items():
+        default = shape._field_defaults.get(name, "")
+        if default is None:
+            fields[name] = _typed(item, int) if name == "minimum" else read_value(item)
+        else:
+            fields[name] = words(item) if isinstance(default, tuple) else _typed(item, type(default))
+    return fields
 
 
 def _store(kind: str, element: Any) -> Any:
@@ -26,12 +54,12 @@ def _load(kind: str, item: Any) -> Any:
         case "string":
             return item.encode("utf-8", "surrogateescape")
         case "shape":
-            return None if item is None else tuple(item)
+            return None if item is None else tuple(_typed(size, int) for size in item)
         case "tensor":
-            return Tensor(item[0], _load("shape", item[1]), binascii.a2b_base64(item[2]))
+            return Tensor(_typed(item[0], str), _load("shape", item[1]), binascii.a2b_base64(item[2]))
         case "func":
-            return Func(item[0], tuple((name, read_value(value)) for name, value in item[1].items()))
-    return item
+            return Func(_typed(item[0], str), tuple((name, read_value(value)) for name, value in item[1].items()))
+    return _typed(item, _PLAIN[kind])
 
 
 def value_record(value: AttrValue) -> list[Any]:
@@ -57,10 +85,6 @@ def _attr_record(attr: Attr) -> Record:
     return _set_fields(attr._asdict() | values)
 
 
-def _read_attr(record: Record) -> Attr:
-    return Attr(**record | {name: read_value(record[name]) for name in ("default", "allowed") if name in record})
-
-
 def op_record(op: Op) -> Record:
     lists = {
         "inputs": [_set_fields(arg._asdict()) for arg in op.inputs],
@@ -72,18 +96,19 @@ def op_record(op: Op) -> Record:
 
 
 def read_op(name: str, record: Record) -> Op:
+    removed = record.get("deprecation")
     return Op(
         name,
-        inputs=tuple(Arg(**arg) for arg in record.get("inputs", ())),
-        outputs=tuple(Arg(**arg) for arg in record.get("outputs", ())),
-        attr_list=tuple(map(_read_attr, record.get("attrs", ()))),
-        flags=tuple(record.get("flags", ())),
-        deprecation=Deprecation(*record["deprecation"]) if "deprecation" in record else None,
-        aliases=tuple(record.get("aliases", ())),
-        api=tuple(record.get("api", ())),
-        loader=record.get("loader", ""),
-        summary=record.get("summary", ""),
-        description=record.get("description", ""),
+        inputs=tuple(Arg(**_fields(Arg, arg)) for arg in record.get("inputs", ())),
+        outputs=tuple(Arg(**_fields(Arg, arg)) for arg in record.get("outputs", ())),
+        attr_list=tuple(Attr(**_fields(Attr, attr)) for attr in record.get("attrs", ())),
+        flags=words(record.get("flags", ())),
+        deprecation=Deprecation(_typed(removed[0], int), _typed(removed[1], str)) if removed else None,
+        aliases=words(record.get("aliases", ())),
+        api=words(record.get("api", ())),
+        loader=_typed(record.get("loader", ""), str),
+        summary=_typed(record.get("summary", ""), str),
+        description=_typed(record.get("description", ""), str),
     )
 
 
@@ -95,12 +120,14 @@ def kernel_record(kernel: Kernel) -> list[Any]:
 def read_kernel(op: str, record: list[Any]) -> Kernel:
     device, stored, host_memory, label, priority, class_name = record
     constraints = [
-        Constraint(attr, kind, tuple(values if kind == "type" else [_load(kind, value) for value in values]))
+        Constraint(
+            _typed(attr, str), kind, words(values) if kind == "type" else read_value([f"list({kind})", values]).value
+        )
         for attr, kind, values in stored
     ]
-    return Kernel(op, device, tuple(constraints), tuple(host_memory), label, priority, class_name)
+    words((device, label, class_name))
+    return Kernel(op, device, tuple(constraints), words(host_memory), label, _typed(priority, int), class_name)
 
 
 def read_build(record: Record) -> Build:
-    fields: Record = {name: tuple(value) if isinstance(value, list) else value for name, value in record.items()}
-    return Build(**fields)
+    return Build(**_fields(Build, record))

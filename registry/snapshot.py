@@ -7,7 +7,7 @@ from .archive import Archive, write_archive
 from .build import Build
 from .files import StrPath
 from .ops import Entry, Kernel, Op
-from .records import kernel_record, op_record, read_build, read_kernel, read_op
+from .records import kernel_record, op_record, read_build, read_kernel, read_op, words
 from .target import Target
 
 SUFFIX = ".kxs"
@@ -41,6 +41,8 @@ class Snapshot(Target):
             self.op_count, self.kernel_count = int(manifest["op_count"]), int(manifest["kernel_count"])
             self._kernels_only = frozenset(manifest["kernels_only"])
             aliases, test_ops = dict(manifest["aliases"]), frozenset(manifest["test_ops"])
+            if not set(words(aliases.values())).isdisjoint(aliases):
+                raise ValueError("an alias of an alias")
         super().__init__(build._replace(name=name or build.name), aliases, test_ops)
 
     def _names(self) -> Iterable[str]:

@@ -43,6 +43,10 @@ class Timeline(NamedTuple):
         releases = [release for release, present in self.present.items() if present]
         parts = [f"in TensorFlow {span_text(releases)}"] if releases else []
         parts += [f"in {addon} for TensorFlow {span_text(found)}" for addon, found in self.addons.items()]
+        for addon, found in self.addons.items():
+            order = list(self.present)
+            if releases and order.index(found[0]) < order.index(releases[0]):
+                parts.append(f"it moved from {addon} into TensorFlow itself in {releases[0]}")
         return "; ".join(parts) or "in no bundled TensorFlow release"
 
     def to_json(self) -> dict[str, Any]:
@@ -60,7 +64,7 @@ def release_text(release: str) -> str:
 
 
 def span_text(releases: Collection[str], open_ended: bool = True) -> str:
-    """`1.13 or earlier to 2.3 and 2.9`, for any set of bundled releases."""
+    """`1.13 or earlier through 2.3 and 2.9`, for any set of bundled releases."""
     runs: list[list[str]] = [[]]
     for build in history.releases():
         if build.release in releases:
@@ -68,7 +72,9 @@ def span_text(releases: Collection[str], open_ended: bool = True) -> str:
         elif runs[-1]:
             runs.append([])
     return listing(
-        (release_text(run[0]) if open_ended else run[0]) + (f" to {run[-1]}" if run[1:] else "") for run in runs if run
+        (release_text(run[0]) if open_ended else run[0]) + (f" through {run[-1]}" if run[1:] else "")
+        for run in runs
+        if run
     )
 
 

@@ -7,7 +7,7 @@ from . import advice, builds, node
 
 # For each cause, where to look for remedies, the smallest change first.
 _SOURCES = {
-    "unknown_op": (node.exact_spelling, builds.addons, builds.releases, builds.renames, node.spelling, advice.by_name),
+    "unknown_op": (node.exact_spelling, builds.providers, node.spelling, advice.by_name),
     "deprecated_op": (node.replacement,),
     "unknown_attr": (node.attr_spelling, builds.strip_default, builds.releases),
     "missing_attr": (node.set_attr,),

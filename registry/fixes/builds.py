@@ -95,17 +95,20 @@ def cuda_wheel(verdict: Verdict, fault: Fault) -> Iterator[Fix]:
 
 
 def _load_step(build: Build, op: Op | None) -> str:
-    load = op.loader if op and op.loader else build.load
-    action = f"access `{load}`" if op and op.loader else f"run `{load}`"
+    loader = op.loader if op else ""
+    # tf.contrib's public modules load when first touched; the rest must be imported.
+    action = (
+        f"access `{loader}`" if loader.startswith("tf.") else f"run `{f'import {loader}' if loader else build.load}`"
+    )
     install = f"pip install {build.requirement}, then " if build.requirement else ""
     return f"{install}{action} before loading the model"
 
 
 def _addon_fixes(verdict: Verdict, op: str, lead: str = "") -> Iterator[Fix]:
     own, entries = verdict.target.build, history.entries(op)
-    providers = [build for build in history.builds() if build.addon and build.name in entries]
-    for addon in dict.fromkeys(build.addon for build in providers):
-        mine = [build for build in providers if build.addon == addon]
+    having = [build for build in history.builds() if build.addon and build.name in entries]
+    for addon in dict.fromkeys(build.addon for build in having):
+        mine = [build for build in having if build.addon == addon]
         # An add-on's op may run on one device only; loading it is still the step to take.
         working = [b for b in mine if _works(verdict, b, op)] or [b for b in mine if _works(verdict, b, op, GPU)]
         if not working:
@@ -127,15 +130,8 @@ def _addon_fixes(verdict: Verdict, op: str, lead: str = "") -> Iterator[Fix]:
 
 
 def addons(verdict: Verdict, fault: Fault) -> Iterator[Fix]:
-    """An add-on that provides the op, unless a release since has taken the op in and so does better."""
     if _has_history(verdict):
-        fixes = list(_addon_fixes(verdict, verdict.op))
-        fitting = [fix for fix in fixes if _fits(verdict, fix)]
-        yield from fitting or ([] if any(releases(verdict, fault)) else fixes)
-
-
-def _fits(verdict: Verdict, fix: Fix) -> bool:
-    return history.view(fix.change["target"]).build.release == verdict.target.build.release
+        yield from _addon_fixes(verdict, verdict.op)
 
 
 def _stem(name: str) -> str:
@@ -164,6 +160,17 @@ def renames(verdict: Verdict, fault: Fault) -> Iterator[Fix]:
                 yield Fix(f"{lead}; {verdict.target.name} has it under that name", "rename", op=name)
         else:
             yield from _addon_fixes(verdict, name, f"{lead}; ")
+
+
+def providers(verdict: Verdict, fault: Fault) -> Iterator[Fix]:
+    """Whatever has an unknown op. An add-on for another release is offered only when nothing else is."""
+    fixes = [fix for source in (addons, releases, renames) for fix in source(verdict, fault)]
+
+    def handy(fix: Fix) -> bool:
+        build = history.view(fix.change["target"]).build if "target" in fix.change else verdict.target.build
+        return not build.addon or build.release == verdict.target.build.release
+
+    yield from filter(handy, fixes) if any(map(handy, fixes)) else sorted(fixes, key=lambda fix: fix.kind != "rename")
 
 
 def strip_default(verdict: Verdict, fault: Fault) -> Iterator[Fix]:

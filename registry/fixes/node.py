@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from ..build import version_key
 from ..devices import CPU, GPU, XLA_CPU, XLA_GPU, is_jit
+from ..dtypes import COMPLEX, FLOATS, QUANTIZED
 from ..findings import Fix
 from ..lookup import LABEL, candidates, failed_constraints, label_of, legal_values
 from ..ops import Op
@@ -123,6 +125,8 @@ def _change_text(op: Op, name: str, old: AttrValue, new: AttrValue) -> str:
     inputs = [f"`{arg.name}`" for arg in op.inputs if name in (arg.type_attr, arg.type_list_attr)]
     if new.kind != "type" or not inputs:
         return f"set {name}={new}"
+    if old.value in QUANTIZED:
+        return f"dequantize {listing(inputs)} to {new}"
     exact = all(before == after or is_exact(before, after) for before, after in zip(old.elements, new.elements))
     return f"cast {listing(inputs)} to {new}{'' if exact else ' (if the values fit)'}"
 
@@ -145,7 +149,8 @@ def values(verdict: Verdict, fault: Fault) -> Iterator[Fix]:
     attrs = {**op.defaults, **verdict.given}
     text = " and ".join(_change_text(op, name, attrs[name], value) for name, value in best.items())
     cast_in = {arg.type_attr for arg in op.inputs} & {arg.type_attr for arg in op.outputs} & best.keys()
-    text += ", then cast the result back" if cast_in else ""
+    # Casting back to an integer would cut off a root or overflow a sum.
+    text += ", then cast the result back" if any(attrs[name].value in (*FLOATS, *COMPLEX) for name in cast_in) else ""
     text += f"; {listing(others)} also work{'s' if len(others) == 1 else ''}" if others else ""
     kind = "dtype" if any(value.kind == "type" for value in best.values()) else "attr"
     yield Fix(text, kind, attrs={**verdict.given, **best})
@@ -157,9 +162,13 @@ def devices(verdict: Verdict, fault: Fault) -> Iterator[Fix]:
     usable = [device for device in (CPU, GPU, XLA_CPU, XLA_GPU) if device in build.devices and device != here]
     usable = [device for device in usable if build.cuda or device in (CPU, XLA_CPU)]
     working = [device for device in usable if (found := verdict.retry(device=device)).ok and found.kernel]
+    version = version_key(build.version)
+    switch = "jit_compile" if version >= (2, 5) or not version else "experimental_compile" if version >= (2, 1) else ""
     if is_jit(here):
         if plain := [device for device in working if not is_jit(device)]:
-            text = f'turn XLA off with jit_compile=False (Keras 3 defaults to "auto"): {listing(plain)} can run it'
+            how = f" with {switch}=False" if switch else ""
+            how += ' (Keras 3 defaults to "auto")' if switch == "jit_compile" else ""
+            text = f"turn XLA off{how}: {listing(plain)} can run it"
             yield Fix(text, "device", device=plain[0])
         return
     if CPU in working:
@@ -169,7 +178,7 @@ def devices(verdict: Verdict, fault: Fault) -> Iterator[Fix]:
         yield Fix("run it on a GPU, which has this kernel", "device", device=GPU)
     compiler = XLA_GPU if here == GPU else XLA_CPU
     if compiler in working:
-        how = "tf.function(jit_compile=True)" if build.graph_def_version > 600 else "tf.xla.experimental.compile"
+        how = f"tf.function({switch}=True)" if switch else "tf.xla.experimental.compile"
         yield Fix(f"compile it with XLA, which has this kernel: {how}", "xla", device=compiler)
 
 
