@@ -1,5 +1,6 @@
 """What the kernels that move elements about have in common."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -84,3 +85,39 @@ def padded(x: Array, borders: list[list[int]], value: Array | None = None) -> Ar
     result = blank(tuple(shape), x.dtype) if value is None else filled(tuple(shape), value)
     result[(*middle, ...)] = x
     return result
+
+
+def transposed(x: Array, order: list[int]) -> Array:
+    """`x.transpose(order)`, for a caller that is about to copy it."""
+    if x.size > 4096 and order[-1] == x.ndim - 1 and x.flags.c_contiguous and x.dtype.kind != "O":
+        # NumPy copies short runs slowly, so each run of the last axis is moved as one wide element.
+        runs = x.view(f"V{x.shape[-1] * x.itemsize}")
+        return np.ascontiguousarray(runs.transpose(order)).view(x.dtype)
+    return x.transpose(order)
+
+
+def coordinates(flat: Array, shape: Sequence[int]) -> Array:
+    """Flat indices into `shape`, as a row of coordinates each."""
+    check_size((len(flat), len(shape)), flat.dtype)
+    result = np.empty((len(flat), len(shape)), np.int64)
+    for axis in range(len(shape) - 1, 0, -1):
+        outer = flat // shape[axis]
+        np.subtract(flat, outer * shape[axis], out=result[:, axis])
+        flat = outer
+    result[:, :1] = flat[:, None]
+    return result
+
+
+def locate(points: Array, shape: Sequence[int], ignore: bool = False) -> tuple[Array, Array | None]:
+    """Rows of coordinates as flat indices. With `ignore`, those outside `shape` are dropped, and a mask says which stay."""
+    flat, outside = np.zeros(len(points), np.int64), np.zeros(len(points), bool)
+    for column, size in zip(points.T, shape):
+        column = column.astype(np.int64)
+        outside |= column.view(np.uint64) >= size
+        flat *= size
+        flat += column
+    if not np.count_nonzero(outside):
+        return flat, None
+    if not ignore:
+        raise KexploreError(f"the index {dims(points[outside.argmax()].tolist())} is outside the shape {dims(shape)}")
+    return flat[~outside], ~outside

@@ -8,7 +8,7 @@ from ...registry import KexploreError
 from ..checks import check_axis, check_indices, check_rank, check_size, dims, require, scalar, vector
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._arrays import blank, check_most_dims, combine_at
+from ._arrays import blank, check_most_dims, combine_at, locate
 
 _GRID = [[1, 2, 3], [4, 5, 6]]
 
@@ -67,22 +67,6 @@ def _ignores(policy: str) -> bool:
     return policy == "IGNORE"
 
 
-def _locate(points: Array, shape: tuple[int, ...], ignore: bool) -> tuple[Array, Array | None]:
-    """Each row of coordinates as one flat index, less those outside `shape`; and, if any are, which rows are inside."""
-    check_most_dims(points.shape[1], 7)
-    flat, outside = np.zeros(len(points), np.int64), np.zeros(len(points), bool)
-    for column, size in zip(points.T, shape):
-        column = column.astype(np.int64)
-        outside |= column.view(np.uint64) >= size
-        flat *= size
-        flat += column
-    if not np.count_nonzero(outside):
-        return flat, None
-    if not ignore:
-        raise KexploreError(f"the index {dims(points[outside.argmax()].tolist())} is outside the shape {dims(shape)}")
-    return flat[~outside], ~outside
-
-
 @kernel("GatherNd", samples=[Sample("two corners", params=_GRID, indices=[[0, 0], [1, 2]])])
 def gather_nd(params: Array, indices: Array, *, bad_indices_policy: str) -> Array:
     """Picks the elements or slices whose coordinates lie along the last axis of `indices`."""
@@ -98,7 +82,8 @@ def gather_nd(params: Array, indices: Array, *, bad_indices_policy: str) -> Arra
     if not count:
         return np.empty(shape, params.dtype)
     require(params.size, "`params` is empty, so nothing can be picked from it")
-    flat, inside = _locate(indices.reshape(count, depth), params.shape, ignore)
+    check_most_dims(depth, 7)
+    flat, inside = locate(indices.reshape(count, depth), params.shape, ignore)
     picked = params.reshape(-1, math.prod(params.shape[depth:])).take(flat, 0, mode="clip")
     if inside is None:
         return picked.reshape(shape)
@@ -126,7 +111,8 @@ def _scatter(result: Array, indices: Array, updates: Array, combine: np.ufunc | 
     if not indices.size:
         return result
     require(result.size, "the result is empty, so nothing can be written to it")
-    flat, inside = _locate(indices.reshape(-1, depth), result.shape, ignore)
+    check_most_dims(depth, 7)
+    flat, inside = locate(indices.reshape(-1, depth), result.shape, ignore)
     width = math.prod(result.shape[depth:])
     rows, changes = result.reshape(-1, width), updates.reshape(-1, width)
     if inside is not None:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ...registry import KexploreError
-from ..checks import check_rank, check_size, require, scalar
+from ..checks import check_rank, require, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._arrays import check_most_dims, check_shape
+from ._arrays import check_most_dims, check_shape, coordinates
 
 
 @kernel("Where", samples=[Sample("a row for each true value", input=[[True, False], [True, True]])])
@@ -15,15 +15,7 @@ def where(x: Array) -> Array:
     require(x.dtype != np.float16, "TensorFlow's kernel is registered for float16, but refuses it")
     check_rank(x, "input", 1, or_more=True)
     check_most_dims(x.ndim, 8)
-    (flat,) = x.astype(bool, copy=False).ravel().nonzero()
-    check_size((len(flat), x.ndim), flat.dtype)
-    result = np.empty((len(flat), x.ndim), np.int64)
-    for axis in range(x.ndim - 1, 0, -1):
-        outer = flat // x.shape[axis]
-        np.subtract(flat, outer * x.shape[axis], out=result[:, axis])
-        flat = outer
-    result[:, 0] = flat
-    return result
+    return coordinates(x.astype(bool, copy=False).ravel().nonzero()[0], x.shape)
 
 
 def _descending(rows: Array) -> Array:
@@ -38,6 +30,8 @@ def top_k(x: Array, k: Array, *, index_type: str) -> tuple[Array, Array]:
     count, width = scalar(k, "k"), x.shape[-1]
     if not 0 <= count <= width:
         raise KexploreError(f"`k` must be from 0 to {width}, the size of the last dimension, not {count}")
+    if index_type == "int16" and width >= 2**15:
+        raise KexploreError(f"int16 indices cannot address {width} elements")
     shape = (*x.shape[:-1], count)
     if 0 in shape:
         return np.empty(shape, x.dtype), np.empty(shape, index_type)

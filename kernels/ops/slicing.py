@@ -36,10 +36,19 @@ def slice_box(x: Array, begin: Array, size: Array) -> Array:
 @kernel(
     "StridedSlice",
     samples=[
-        Sample("x[1, ::-1]", input=_GRID, begin=[1, 0], end=[2, 0], strides=[1, -1], begin_mask=2, end_mask=2, shrink_axis_mask=1),
-        Sample("x[..., 1:3, None]", input=_GRID, begin=[0, 1, 0], end=[0, 3, 0], strides=[1, 1, 1], ellipsis_mask=1, new_axis_mask=4),
+        Sample(
+            "x[1, ::-1]",
+            input=_GRID,
+            begin=[1, 0],
+            end=[2, 0],
+            strides=[1, -1],
+            begin_mask=2,
+            end_mask=2,
+            shrink_axis_mask=1,
+        ),
+        Sample("x[..., 1:3]", input=_GRID, begin=[0, 1], end=[0, 3], strides=[1, 1], ellipsis_mask=1),
     ],
-)  # fmt: skip
+)
 def strided_slice(
     x: Array,
     begin: Array,

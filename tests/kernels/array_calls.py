@@ -7,6 +7,11 @@ from kernel_cases import Case
 
 from kexplore.registry import dtypes
 
+FRAGMENTS = [
+    *(character.encode() for character in "aaabbAZ1,.  \t\n\v\x1c\0éÉßİΣσǅ€\xa0\u2003😀"),
+    *(b"\xff", b"\x80", b"\xc3", b"\xe2\x82", b"\xc0\x80", b"\xed\xa0\x80", b"\xf4\x90\x80\x80"),  # not UTF-8
+]
+
 
 def ints(values, dtype="int32"):
     return np.array(values, dtype)
@@ -87,3 +92,12 @@ def drawn(count, misses=1):
         return generate
 
     return decorate
+
+
+def text(g, alphabet=None, least=0, most=6):
+    alphabet = alphabet or FRAGMENTS
+    return b"".join(alphabet[at] for at in g.rng.integers(len(alphabet), size=g.integer(least, most)))
+
+
+def texts(g, *shape, **options):
+    return np.array([text(g, **options) for _ in range(int(np.prod(shape)))], object).reshape(shape)

@@ -234,7 +234,20 @@ def repeats(g):
     return Case(x, ints(g.shape(x.ndim, g.choice(0, 1, 1), 3), index_type(g)))
 
 
-@cases("BroadcastTo", "Slice", "StridedSlice", "Pad", "MirrorPad", "Transpose", "ReverseV2", "ReverseSequence", "Tile", "Roll", "Where", over="")  # fmt: skip
+@cases(
+    "BroadcastTo",
+    "Slice",
+    "StridedSlice",
+    "Pad",
+    "MirrorPad",
+    "Transpose",
+    "ReverseV2",
+    "ReverseSequence",
+    "Tile",
+    "Roll",
+    "Where",
+    over="",
+)
 def high_ranks(g):
     for rank in range(5, 11):
         x, ones = g.tensor(*[2] * rank, dtype="int8"), np.ones(rank, np.int32)

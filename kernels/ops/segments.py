@@ -1,0 +1,206 @@
+"""Reducing groups of rows, and counting values."""
+
+import numpy as np
+
+from ...registry import KexploreError
+from ..checks import check_indices, check_rank, check_size, require, scalar
+from ..definition import Sample, kernel
+from ..tensors import Array
+from ._arrays import blank, check_prefix, check_shape, combine_at, filled
+
+
+def _runs(segment_ids: Array) -> tuple[Array, Array]:
+    """Where each run of equal ids starts, and its length."""
+    edges = np.ones(len(segment_ids) + 1, bool)
+    np.not_equal(segment_ids[1:], segment_ids[:-1], out=edges[1:-1])
+    (bounds,) = edges.nonzero()
+    return bounds[:-1], bounds[1:] - bounds[:-1]
+
+
+def _reduce_runs(combine: np.ufunc, rows: Array, starts: Array, lengths: Array) -> Array:
+    if rows.itemsize == 2 and rows.dtype.kind not in "iu":
+        # TensorFlow rounds to 16 bits after each row, which `reduceat` does not.
+        reduced = (
+            np.full((len(starts), rows.shape[1]), combine.identity, rows.dtype)
+            if combine.identity is not None
+            else rows[starts]
+        )
+        combine_at(combine, reduced, np.arange(len(starts)).repeat(lengths), rows)
+        return reduced
+    return combine.reduceat(rows, starts, dtype=rows.dtype)
+
+
+def _sorted(combine: np.ufunc, data: Array, segment_ids: Array, divisor: str = "") -> Array:
+    """Reduces each run of rows. A segment with no rows gets 0, or 1 in a product."""
+    check_rank(data, "data", 1, or_more=True)
+    check_shape(segment_ids, "segment_ids", data.shape[:1])
+    if not len(data):
+        return data
+    starts, lengths = _runs(segment_ids)
+    ids = segment_ids[starts]
+    require(ids[0] >= 0, "`segment_ids` cannot be negative")
+    require(not np.count_nonzero(ids[1:] < ids[:-1]), "`segment_ids` must be sorted")
+    shape = (int(ids[-1]) + 1, *data.shape[1:])
+    check_size(shape, data.dtype)
+    reduced = _reduce_runs(combine, data.reshape(len(data), -1), starts, lengths)
+    if divisor:
+        reduced = _divided(reduced, (np.sqrt(lengths) if divisor == "root" else lengths).astype(data.dtype)[:, None])
+    if len(ids) == shape[0]:
+        return reduced.reshape(shape)
+    result = np.full((shape[0], reduced.shape[1]), combine is np.multiply, data.dtype)
+    result[ids] = reduced
+    return result.reshape(shape)
+
+
+def _divided(sums: Array, counts: Array) -> Array:
+    if sums.dtype.kind not in "iu":
+        return sums / counts
+    require(counts.all(), "a segment's length overflows the dtype to 0, so its mean divides by zero")
+    return (sums - np.fmod(sums, counts)) // counts  # towards zero
+
+
+_SORTED = Sample("segment 1 has no rows", data=[1.0, 2.0, 3.0, 4.0], segment_ids=[0, 0, 2, 2])
+
+
+@kernel("SegmentSum", samples=[_SORTED])
+def segment_sum(data: Array, segment_ids: Array) -> Array:
+    """Adds up the rows of each segment. The ids must be sorted."""
+    return _sorted(np.add, data, segment_ids)
+
+
+@kernel("SegmentProd", samples=[_SORTED])
+def segment_prod(data: Array, segment_ids: Array) -> Array:
+    """Multiplies the rows of each segment. The ids must be sorted."""
+    return _sorted(np.multiply, data, segment_ids)
+
+
+@kernel("SegmentMax", samples=[_SORTED])
+def segment_max(data: Array, segment_ids: Array) -> Array:
+    """Takes the maximum over the rows of each segment. The ids must be sorted."""
+    return _sorted(np.maximum, data, segment_ids)
+
+
+@kernel("SegmentMin", samples=[_SORTED])
+def segment_min(data: Array, segment_ids: Array) -> Array:
+    """Takes the minimum over the rows of each segment. The ids must be sorted."""
+    return _sorted(np.minimum, data, segment_ids)
+
+
+@kernel("SegmentMean", samples=[_SORTED])
+def segment_mean(data: Array, segment_ids: Array) -> Array:
+    """Averages the rows of each segment. The ids must be sorted."""
+    return _sorted(np.add, data, segment_ids, "length")
+
+
+def _sparse(data: Array, indices: Array, segment_ids: Array, divisor: str = "") -> Array:
+    check_rank(data, "data", 1, or_more=True)
+    check_rank(indices, "indices", 1)
+    check_indices(indices, len(data))
+    check_size((len(indices), *data.shape[1:]), data.dtype)
+    return _sorted(np.add, data.take(indices, 0), segment_ids, divisor)
+
+
+_SPARSE = Sample(
+    "rows 0 and 2, then row 1", data=[[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]], indices=[0, 2, 1], segment_ids=[0, 0, 1]
+)
+
+
+@kernel("SparseSegmentSum", widen=True, samples=[_SPARSE])
+def sparse_segment_sum(data: Array, indices: Array, segment_ids: Array) -> Array:
+    """Picks rows and adds up those of each segment, as an embedding lookup does."""
+    return _sparse(data, indices, segment_ids)
+
+
+@kernel("SparseSegmentMean", widen=True, samples=[_SPARSE])
+def sparse_segment_mean(data: Array, indices: Array, segment_ids: Array) -> Array:
+    """Picks rows and averages those of each segment."""
+    return _sparse(data, indices, segment_ids, "length")
+
+
+@kernel("SparseSegmentSqrtN", widen=True, samples=[_SPARSE])
+def sparse_segment_sqrt_n(data: Array, indices: Array, segment_ids: Array) -> Array:
+    """Picks rows, adds up those of each segment, and divides by the square root of their number."""
+    return _sparse(data, indices, segment_ids, "root")
+
+
+def _unsorted(combine: np.ufunc, start: float, data: Array, segment_ids: Array, num_segments: Array) -> Array:
+    rest, count = check_prefix(data, segment_ids, "segment_ids"), scalar(num_segments, "num_segments")
+    result = filled((count, *rest), np.array(start, data.dtype))
+    if data.size:
+        ids, rows = segment_ids.ravel(), data.reshape(segment_ids.size, -1)
+        if ids.max() >= count:
+            raise KexploreError(f"`segment_ids` holds {ids.max()}, but there are only {count} segments")
+        if ids.min() < 0:
+            ids, rows = ids[ids >= 0], rows[ids >= 0]
+        combine_at(combine, result.reshape(count, rows.shape[1]), ids, rows)
+    return result
+
+
+def _finite_range(data: Array) -> tuple[float, float]:
+    if data.dtype.kind in "iu":
+        return np.iinfo(data.dtype).min, np.iinfo(data.dtype).max
+    largest = np.nextafter(np.array(np.inf, data.dtype), np.array(0, data.dtype))
+    return -largest, largest
+
+
+_UNSORTED = Sample("a negative id drops its row", data=[1, 2, 3, 4], segment_ids=[2, 0, 2, -1], num_segments=3)
+
+
+@kernel("UnsortedSegmentSum", samples=[_UNSORTED])
+def unsorted_segment_sum(data: Array, segment_ids: Array, num_segments: Array) -> Array:
+    """Adds up the rows of each segment, whatever their order."""
+    return _unsorted(np.add, 0, data, segment_ids, num_segments)
+
+
+@kernel("UnsortedSegmentProd", samples=[_UNSORTED])
+def unsorted_segment_prod(data: Array, segment_ids: Array, num_segments: Array) -> Array:
+    """Multiplies the rows of each segment, whatever their order."""
+    return _unsorted(np.multiply, 1, data, segment_ids, num_segments)
+
+
+@kernel("UnsortedSegmentMax", samples=[_UNSORTED])
+def unsorted_segment_max(data: Array, segment_ids: Array, num_segments: Array) -> Array:
+    """Takes the maximum of each segment. An empty one gets the dtype's lowest finite value."""
+    return _unsorted(np.maximum, _finite_range(data)[0], data, segment_ids, num_segments)
+
+
+@kernel("UnsortedSegmentMin", samples=[_UNSORTED])
+def unsorted_segment_min(data: Array, segment_ids: Array, num_segments: Array) -> Array:
+    """Takes the minimum of each segment. An empty one gets the dtype's highest finite value."""
+    return _unsorted(np.minimum, _finite_range(data)[1], data, segment_ids, num_segments)
+
+
+def _count(rows: Array, size: int, weights: Array, binary: bool) -> Array:
+    """A histogram of each row of a matrix."""
+    require(size >= 0, "`size` cannot be negative")
+    result = blank((len(rows), size), weights.dtype)
+    if not rows.size:
+        return result
+    require(rows.min() >= 0, "the values to count cannot be negative")
+    bins = (rows + np.arange(len(rows))[:, None] * size if len(rows) > 1 else rows).ravel()
+    amounts = weights.ravel()
+    if rows.max() >= size:
+        kept = rows.ravel() < size
+        bins, amounts = bins[kept], amounts[kept] if amounts.size else amounts
+    if binary:
+        result.ravel()[bins] = 1
+    else:
+        np.add.at(result.ravel(), bins, amounts if weights.size else weights.dtype.type(1))
+    return result
+
+
+@kernel("Bincount", samples=[Sample("no weights, and 9 is past the end", arr=[1, 1, 3, 9], size=4, weights="int32[0]")])
+def bincount(arr: Array, size: Array, weights: Array) -> Array:
+    """Counts how often each value below `size` occurs, or adds up its weights."""
+    require(weights.size in (0, arr.size), "`weights` must be empty or hold one for each value")
+    return _count(arr.reshape(1, -1), scalar(size, "size"), weights, binary=False)[0]
+
+
+@kernel("DenseBincount", samples=[Sample("row by row", input=[[1, 1, 2], [0, 2, 2]], size=3, weights="int32[0]")])
+def dense_bincount(x: Array, size: Array, weights: Array, *, binary_output: bool) -> Array:
+    """Counts the values of a vector, or of each row of a matrix."""
+    require(x.ndim <= 2, "`input` must have rank 2 or less")
+    if weights.size:
+        check_shape(weights, "weights", x.shape)
+    counts = _count(np.atleast_2d(x), scalar(size, "size"), weights, binary_output)
+    return counts if x.ndim == 2 else counts[0]
