@@ -17,7 +17,7 @@ from .tensors import Array
 def run(op: str, /, *inputs: Any, **attrs: Any) -> tuple[Array, ...]:
     """Runs an op's NumPy kernel. The results share no memory with the inputs."""
     plan, tensors = prepare(op, inputs, attrs, None)
-    results = plan.run(tensors)
+    results = plan.run(tensors, attrs)
     for result in results:
         if type(result) is np.ndarray and _is_borrowed(result, (*tensors, *attrs.values()) if attrs else tensors):
             return tuple([item.copy() if type(item) is np.ndarray else item for item in results])
@@ -102,7 +102,8 @@ class Operation:
         call = self._call
         if len(call.inputs) == len(call.op.inputs):
             raise KexploreError(f"`{call.op.name}` takes no more inputs: {call.op.signature}")
-        if (arg := call.op.inputs[len(call.inputs)]).is_list != is_list:
+        arg = call.op.inputs[len(call.inputs)]
+        if bool(arg.number_attr or arg.type_list_attr) != is_list:
             kind, method = ("a list", "add_input_list") if arg.is_list else ("one tensor", "add_input")
             raise KexploreError(f"input `{arg.name}` of `{call.op.name}` is {kind}; use `{method}`")
         call.inputs.append(value)
@@ -165,7 +166,7 @@ class Operation:
         call = self._call
         plan, tensors = self._prepare()
         try:
-            return plan.run(tensors)
+            return plan.run(tensors, call.attrs)
         except KexploreError as error:
             raise _located(error, call.node) from error.__cause__
         finally:

@@ -17,7 +17,7 @@ from .inference import flat_outputs, infer_attrs, to_inputs
 from .target import REFERENCE, numpy_target
 from .tensors import HELD, Opaque, numpy_dtype, to_tensor
 
-Place = tuple[Target, str, int | None] | None
+Place = tuple[Target, str, int | None]
 """The build to imitate, the device, and the GraphDef version of the node's graph."""
 
 _HALVES = ("float16", "bfloat16")
@@ -54,7 +54,7 @@ def find_op(name: str) -> Op:
     raise unknown("op", str(name), definitions(), "`kexplore ops -t numpy` lists the ops that can run")
 
 
-def _argument(value: AttrValue, given: Any) -> Any:
+def _argument(value: AttrValue) -> Any:
     """An attr as kernels receive it."""
     items = list(value.elements)
     if value.kind == "string":
@@ -65,9 +65,14 @@ def _argument(value: AttrValue, given: Any) -> Any:
     elif value.kind == "tensor":
         from .protos import from_attr
 
-        sources = items if given is None or isinstance(given, AttrValue) else given if value.is_list else [given]
-        items = [from_attr(item) if isinstance(item, Tensor) else to_tensor(item) for item in sources]
+        items = list(map(from_attr, items))
     return tuple(items) if value.is_list else items[0]
+
+
+def _has_array(value: Any) -> bool:
+    return any(
+        isinstance(item, np.ndarray | np.generic) for item in (value if type(value) in (list, tuple) else [value])
+    )
 
 
 def _widened(value: Any) -> Any:
@@ -78,6 +83,7 @@ def _widened(value: Any) -> Any:
 
 class Plan:
     converts = False
+    """The dtype of an object array does not show that its elements are bytes, so each call must look."""
 
     def __init__(
         self, op: Op, attrs: Mapping[str, AttrValue], given: Mapping[str, Any], imitated: Verdict | None
@@ -95,14 +101,22 @@ class Plan:
         self._dtypes = [held.get(dtype) for _, dtype in self.outputs]
         self._single = len(op.outputs) == 1 and not op.outputs[0].is_list
         self._widen = definition.widen and not types.isdisjoint(_HALVES)
-        wanted = [name for name in definition.keywords if name in self.attrs]
-        arguments = {name: _argument(self.attrs[name], given.get(name)) for name in wanted}
+        wanted = {name: self.attrs[name] for name in definition.keywords if name in self.attrs}
+        # Arrays are bound call by call, so that a plan keeps no large value alive.
+        self._arrays = [
+            name for name, value in wanted.items() if value.kind == "tensor" and _has_array(given.get(name))
+        ]
+        arguments = {name: _argument(value) for name, value in wanted.items() if name not in self._arrays}
         self._function = partial(definition.function, **arguments) if arguments else definition.function
 
-    def run(self, inputs: Sequence[Any]) -> tuple[Any, ...]:
+    def run(self, inputs: Sequence[Any], attrs: Mapping[str, Any]) -> tuple[Any, ...]:
+        function = self._function
         try:
+            for name in self._arrays:
+                value = tuple(map(to_tensor, attrs[name])) if self.attrs[name].is_list else to_tensor(attrs[name])
+                function = partial(function, **{name: value})
             with np.errstate(all="ignore"):
-                result = self._function(*(map(_widened, inputs) if self._widen else inputs))
+                result = function(*(map(_widened, inputs) if self._widen else inputs))
                 if self._single and type(result) is np.ndarray and result.dtype is self._dtypes[0]:
                     return (result,)
                 return self._finished(result)
@@ -112,84 +126,85 @@ class Plan:
                 error.args = (f"{self.op.name}: {error}",)
             raise
         except _STRAY as error:
-            raise KexploreError(f"{self.op.name} cannot take these inputs: {error or 'out of memory'}") from error
+            raise KexploreError(f"{self.op.name} cannot take these inputs: {str(error) or 'out of memory'}") from error
 
     def _finished(self, result: Any) -> tuple[Any, ...]:
         """Flat, and of the declared dtypes."""
         args = self.op.outputs
+        if self._single:
+            return (result if isinstance(result, Opaque) else np.asarray(result, self._dtypes[0]),)
         parts = zip(args, [result] if len(args) == 1 else result or (), strict=True)
         flat = [item for arg, part in parts for item in (part if arg.is_list else [part])]
         pairs = zip(flat, self._dtypes, strict=True)
         return tuple([item if isinstance(item, Opaque) else np.asarray(item, dtype) for item, dtype in pairs])
 
 
-def _imitate(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> Verdict | None:
+def imitate(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> Verdict:
     """The lookup in another build, whose definition of the op may differ from ours."""
-    if place is None:
-        return None
     target, device, producer = place
     op = target.untrimmed.ops.get(name)
     values = to_attrs(op, attrs)
     if op and len(op.inputs) == len(inputs):
         values = infer_attrs(op, to_inputs(op, inputs, values), values)
-    verdict = judge(target, name, device, values, True, producer)
-    if not verdict.ok:
-        raise NoKernel(verdict)
-    return verdict
+    return judge(target, name, device, values, True, producer)
 
 
 def _frozen(value: Any) -> Any:
-    """An attr as part of a key. Classes count, since True == 1 == 1.0. Tensors are too large to keep."""
+    """An attr as part of a key. Classes count, since True == 1 == 1.0. A serialized tensor is too large to keep."""
     cls = type(value)
     if cls is list or cls is tuple:
         return tuple(map(_frozen, value))
+    if cls is np.ndarray:
+        return cls, value.dtype, value.shape
     if cls is Tensor or (cls is AttrValue and value.kind == "tensor"):
         raise TypeError
     return cls, value
 
 
-def _key(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> Any:
-    """None unless every input is already what a kernel takes."""
-    key: list[Any] = [name, place]
+def _remembered(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place | None) -> tuple[Any, Any]:
+    """A call's key and its plan. There is no key unless every input is already what a kernel takes."""
+    parts: list[Any] = [name, place]
     for value in inputs:
         cls = type(value)
         if cls is np.ndarray:
-            key.append(value.dtype)
+            parts.append(value.dtype)
         elif cls is list and all(type(item) is np.ndarray or isinstance(item, Opaque) for item in value):
-            key.append(tuple([item.dtype for item in value]))
+            parts.append(tuple([item.dtype for item in value]))
         elif isinstance(value, Opaque):
-            key.append((Opaque, value.dtype))
+            parts.append((Opaque, value.dtype))
         else:
-            return None
-    for attr, value in attrs.items():
-        key += attr, _frozen(value)
-    return tuple(key)
-
-
-def _remembered(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> tuple[Any, Plan | None]:
+            return None, None
     try:
-        key = _key(name, inputs, attrs, place)
+        for attr, value in attrs.items():
+            parts += attr, (value if type(value) is AttrValue and value.kind != "tensor" else _frozen(value))
+        key = tuple(parts)
         return key, _plans.get(key)
     except (TypeError, RecursionError):
         return None, None
 
 
-def prepare(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> tuple[Plan, Sequence[Any]]:
+def prepare(
+    name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place | None
+) -> tuple[Plan, Sequence[Any]]:
     """The plan for a call, and its inputs as arrays."""
-    _, plan = _remembered(name, inputs, attrs, place)
+    plan = _remembered(name, inputs, attrs, place)[1]
     if plan and not plan.converts:
         return plan, inputs
-    imitated = None if plan else _imitate(name, inputs, attrs, place)
+    if plan:
+        return plan, [list(map(to_tensor, value)) if type(value) is list else to_tensor(value) for value in inputs]
+    imitated = place and imitate(name, inputs, attrs, place)
+    if imitated and not imitated.ok:
+        raise NoKernel(imitated)
     op = find_op(name)
     values = to_attrs(op, attrs)
     tensors = to_inputs(op, inputs, values)
     key, plan = _remembered(name, tensors, attrs, place)
     if plan is None:
         plan = Plan(op, infer_attrs(op, tensors, values), attrs, imitated)
-        # The dtype of an object array does not show that its elements are bytes.
         plan.converts = any(t.dtype == object for v in tensors for t in (v if type(v) is list else [v]))
         if len(_plans) >= _MOST_PLANS:
             _plans.clear()
-        if key:
+        # The key leaves out an array's values, and only a tensor attr reads them again.
+        if key and all(values[attr].kind == "tensor" for attr in attrs if _has_array(attrs[attr])):
             _plans[key] = plan
     return plan, tensors

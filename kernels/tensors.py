@@ -135,3 +135,8 @@ def to_tensor(value: Any, dtype: str = "", preferred: str = "") -> Any:
         if choice in HELD and (array := _from_literal(kind, items, choice)) is not None:
             return array
     raise KexploreError(f"{shorten(repr(value), 40)} does not fit in {dtype or choices[-1]}")
+
+
+def is_inexact(value: Any) -> bool:
+    """An array that can hold NaN."""
+    return isinstance(value, np.ndarray) and (value.dtype.kind == "c" or "float" in dtype_of(value))
