@@ -30,6 +30,7 @@ _BY_CONTENT = (
     (rb"(?i)\s*<(!doctype|html)", "a web page, not a model; download the raw file"),
     (rb"\s*\{.*?\"(modelTopology|weightsManifest)\"", "a TensorFlow.js model; pass the SavedModel that it came from"),
     (rb"\s*\{.*?\"class_name\"", f"a Keras configuration, which holds layers and no TensorFlow graph; {_EXPORT}"),
+    (rb"(\xef\xbb\xbf)?\s*\[\s*\[\s*\"", "a list of ops; pass it to `kexplore header` with --ops-list"),
     (rb".*?SHOULD_REGISTER_OP", "a selective-registration header; pass it with --header"),
     # ONNX opens with its IR version, then a producer's name or version, a domain, a model version, a note or a graph.
     (rb"\x08[\x02-\x20][\x12\x1a\x22\x28\x32\x3a]", _ONNX),

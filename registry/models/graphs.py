@@ -39,6 +39,7 @@ class Forms:
         self._attrs: dict[bytes, tuple[str, AttrValue, Any]] = {}
         self._forms: dict[Any, Form] = {}
         self._seen: dict[bytes, Form] = {}
+        self.colocations: set[bytes] = set()
 
     def _attr(self, attr: Any) -> tuple[str, AttrValue, Any]:
         """The name, the value, and the part of the value that matters: None if nothing does."""
@@ -48,7 +49,10 @@ class Forms:
             essence: Any = value
             if name.startswith("_") and name not in (LABEL, MUST_COMPILE, LOWERED) and value.kind != "func":
                 essence = None
-            elif value.kind in ("tensor", "shape", "float") or (name in _NAME_ATTRS and value.kind == "string"):
+                self.colocations.update(value.elements if name == "_class" and value.kind == "string" else ())
+            elif value.type == "tensor":
+                essence = value.type, value.value.dtype
+            elif value.kind in ("shape", "float") or (name in _NAME_ATTRS and value.kind == "string"):
                 essence = value.type, len(value.elements)
             self._attrs[key] = name, value, essence
         return self._attrs[key]
@@ -84,13 +88,15 @@ def _scope(name: str, nodes: Sequence[pb.NodeOutline], forms: Forms, progress: P
 
 def _scopes(graph: pb.GraphOutline, progress: Progress) -> Iterator[Scope]:
     forms = Forms()
-    yield _scope("", graph.node, forms, progress)
+    top = _scope("", graph.node, forms, progress)
+    top.colocations = sorted(decode(name[5:]) for name in forms.colocations if name.startswith(b"loc:@"))
+    yield top
     for number, function in enumerate(graph.library.function, 1):
         if number % 500 == 0:
             progress(f"reading function {number:,} of {len(graph.library.function):,}")
         scope = _scope(function.signature.name, function.node_def, forms, progress)
         scope.signature = op_from_proto(function.signature)
-        scope.returns = tuple(function.ret.values())
+        scope.returns = (*function.ret.values(), *(f"^{name}" for name in function.control_ret.values()))
         scope.must_compile = MUST_COMPILE in function.attr and function.attr[MUST_COMPILE].b
         yield scope
 

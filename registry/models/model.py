@@ -39,7 +39,8 @@ class Scope:
     forms: list[Form] = field(default_factory=list)
     inputs: list[list[str]] = field(default_factory=list)
     signature: Op | None = None  # of a function
-    returns: tuple[str, ...] = ()
+    returns: tuple[str, ...] = ()  # its results, and as `^node` what must run for its side effects
+    colocations: Sequence[str] = ()  # the nodes beside which top-level nodes ask to be placed
     must_compile: bool = False
 
     def __len__(self) -> int:
@@ -170,7 +171,7 @@ class Model:
 
     @property
     def graph_def(self) -> pb.GraphDef:
-        raise KexploreError(f"{self.path} is not a TensorFlow graph: it holds this other format: {self.kind}")
+        raise KexploreError(f"{self.path} is not a TensorFlow graph: its format is {self.kind}")
 
     def node_def(self, node: Node) -> pb.NodeDef | None:
         """The node as it is stored, where that is a NodeDef."""

@@ -68,8 +68,9 @@ def read_model(path: StrPath, tags: str | Iterable[str] | None = None, progress:
     if isinstance(tags, str):
         tags = tags.replace(",", " ").split()
     progress(f"reading {path}")
-    data = read_bytes(_model_file(path), MODEL_BYTES)
-    return parse_model(path, data, None if tags is None else frozenset(tags), progress)
+    return parse_model(
+        path, read_bytes(_model_file(path), MODEL_BYTES), None if tags is None else frozenset(tags), progress
+    )
 
 
 def target_for(model: Model, name: StrPath | None = None, header: StrPath | None = None) -> Target:

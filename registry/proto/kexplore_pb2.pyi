@@ -193,7 +193,7 @@ class GraphDef(_message.Message):
 class GraphOutline(_message.Message):
     __slots__ = ["library", "node", "versions"]
     class Function(_message.Message):
-        __slots__ = ["attr", "node_def", "ret", "signature"]
+        __slots__ = ["attr", "control_ret", "node_def", "ret", "signature"]
         class AttrEntry(_message.Message):
             __slots__ = ["key", "value"]
             KEY_FIELD_NUMBER: _ClassVar[int]
@@ -201,6 +201,13 @@ class GraphOutline(_message.Message):
             key: str
             value: AttrValue
             def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[AttrValue, _Mapping]] = ...) -> None: ...
+        class ControlRetEntry(_message.Message):
+            __slots__ = ["key", "value"]
+            KEY_FIELD_NUMBER: _ClassVar[int]
+            VALUE_FIELD_NUMBER: _ClassVar[int]
+            key: str
+            value: str
+            def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
         class RetEntry(_message.Message):
             __slots__ = ["key", "value"]
             KEY_FIELD_NUMBER: _ClassVar[int]
@@ -209,14 +216,16 @@ class GraphOutline(_message.Message):
             value: str
             def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
         ATTR_FIELD_NUMBER: _ClassVar[int]
+        CONTROL_RET_FIELD_NUMBER: _ClassVar[int]
         NODE_DEF_FIELD_NUMBER: _ClassVar[int]
         RET_FIELD_NUMBER: _ClassVar[int]
         SIGNATURE_FIELD_NUMBER: _ClassVar[int]
         attr: _containers.MessageMap[str, AttrValue]
+        control_ret: _containers.ScalarMap[str, str]
         node_def: _containers.RepeatedCompositeFieldContainer[NodeOutline]
         ret: _containers.ScalarMap[str, str]
         signature: OpDef
-        def __init__(self, signature: _Optional[_Union[OpDef, _Mapping]] = ..., node_def: _Optional[_Iterable[_Union[NodeOutline, _Mapping]]] = ..., ret: _Optional[_Mapping[str, str]] = ..., attr: _Optional[_Mapping[str, AttrValue]] = ...) -> None: ...
+        def __init__(self, signature: _Optional[_Union[OpDef, _Mapping]] = ..., node_def: _Optional[_Iterable[_Union[NodeOutline, _Mapping]]] = ..., ret: _Optional[_Mapping[str, str]] = ..., attr: _Optional[_Mapping[str, AttrValue]] = ..., control_ret: _Optional[_Mapping[str, str]] = ...) -> None: ...
     class Library(_message.Message):
         __slots__ = ["function", "gradient"]
         FUNCTION_FIELD_NUMBER: _ClassVar[int]

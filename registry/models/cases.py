@@ -1,0 +1,210 @@
+"""A model's nodes as cases: the distinct questions to put to a target, found by following every function call."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from ..devices import CPU, GPU, XLA_CPU, XLA_GPU, device_type, is_jit
+from ..errors import KexploreError
+from ..limits import NESTING
+from ..lookup import Attrs
+from ..target import Target
+from ..values import AttrValue, Func
+from .model import MUST_COMPILE, SAVED_MODEL, TFLITE, TRUE, Form, Model, Scope
+from .reach import LOAD, PYTHON, Reach, spread, spread_to_inputs
+
+DEAD, FOLDED = "dead", "folded"
+# At the top level these are a computation's inputs, or loops and branches that XLA first turns into functions.
+_AROUND_XLA = {"Placeholder", "PlaceholderV2", "VarHandleOp", "Switch", "Merge", "Enter", "Exit"}
+_AROUND_XLA |= {"NextIteration", "LoopCond"}
+_INSTANCE_GROWTH = 100  # how many times over placeholders may multiply a model's forms
+
+Mark = TypeVar("Mark", int, str)
+Binding = tuple[tuple[str, AttrValue], ...]
+
+
+class Site(NamedTuple):
+    scope: Scope
+    positions: list[int]
+    roots: int
+
+
+@dataclass(eq=False)
+class Case:
+    op: str
+    attrs: Attrs  # with the caller's values in place of placeholders
+    role: str  # a Form's, or `call` where the op is one of the model's functions
+    device: str  # where it is to run
+    pin: str  # the device type that the node itself asks for
+    spared: str  # DEAD or FOLDED, if XLA removes the node before it compiles
+    sites: list[Site] = field(default_factory=list)
+    roots: int = 0
+    loaded: bool = False  # loading fails unless the node is valid
+    needed: bool = False  # loading or running fails unless it has a kernel
+
+    @property
+    def unbound(self) -> list[str]:
+        """The attrs that are still placeholders."""
+        return [name for name, value in self.attrs.items() if value.kind == "placeholder"]
+
+    @property
+    def funcs(self) -> list[Func]:
+        return [func for value in self.attrs.values() if value.kind == "func" for func in value.elements if func.name]
+
+
+def _inside(values: Iterable[AttrValue]) -> Iterator[AttrValue]:
+    """The values, and those in the attrs of any function among them."""
+    for value in values:
+        yield value
+        for func in value.elements if value.kind == "func" else ():
+            yield from _inside(inner for _, inner in func.attrs)
+
+
+def _substitute(value: AttrValue, binding: Attrs) -> AttrValue:
+    if value.kind == "placeholder":
+        return binding.get(value.value, value)
+    if value.kind != "func":
+        return value
+    funcs = [
+        Func(f.name, tuple((name, _substitute(inner, binding)) for name, inner in f.attrs)) for f in value.elements
+    ]
+    return value._replace(value=tuple(funcs) if value.is_list else funcs[0])
+
+
+def _spared_by_xla(scope: Scope, target: Target, model: Model) -> list[str]:
+    """XLA drops what no result needs, and leaves what depends only on constants to the CPU."""
+    stateful = {}
+    for form in scope.members:
+        op = model.functions[form.op].signature if form.op in model.functions else target.ops.get(form.op)
+        stateful[form] = op is None or "stateful" in op.flags
+    live = [int(stateful[form]) for form in scope.forms]
+    for position in map(scope.source, scope.returns):
+        if position is not None:
+            live[position] = 1
+    spread_to_inputs(scope, live)
+    constant: set[int | None] = set()
+    for position, (form, inputs) in enumerate(zip(scope.forms, scope.inputs)):
+        data = [scope.source(tensor) for tensor in inputs if not tensor.startswith("^")]
+        if not stateful[form] and (data or form.op == "Const") and constant.issuperset(data):
+            constant.add(position)
+    return [DEAD if not alive else FOLDED if position in constant else "" for position, alive in enumerate(live)]
+
+
+def _groups(scope: Scope, marks: list[Mark] | Mark) -> list[tuple[Form, Mark, list[int]]]:
+    """Nodes by form and by their own mark, unless one mark serves them all."""
+    if not isinstance(marks, list):
+        return [(form, marks, positions) for form, positions in scope.members.items()]
+    groups: dict[tuple[Form, Mark], list[int]] = {}
+    for position, key in enumerate(zip(scope.forms, marks)):
+        groups.setdefault(key, []).append(position)
+    return [(form, mark, positions) for (form, mark), positions in groups.items()]
+
+
+class _Instance(NamedTuple):
+    """A function as one kind of caller sees it."""
+
+    scope: Scope
+    device: str
+    binding: Binding
+
+
+class Walk:
+    def __init__(self, model: Model, target: Target, device: str) -> None:
+        self.model, self.reach = model, Reach(model)
+        self._target = target.untrimmed
+        self.device = CPU if model.kind == TFLITE else device  # the Flex delegate has no other
+        self.host = {XLA_CPU: CPU, XLA_GPU: GPU}.get(self.device, self.device)
+        self._cases: dict[tuple[Form, str, Binding, str], Case] = {}
+        self._numbers: dict[_Instance, int] = {}
+        self._instances: list[_Instance] = []
+        self._roots: list[int] = []
+        self._bodies: list[list[tuple[Case, list[int]]]] = []
+        self._callees: dict[Case, list[int]] = {}
+        self._placeholders: dict[Scope, set[str]] = {}
+        self._budget = 100_000 + _INSTANCE_GROWTH * sum(len(scope.members) for scope in model.scopes)
+        self._walk()
+        self.cases = list(self._cases.values())
+
+    def _case(self, form: Form, device: str, binding: Binding = (), spared: str = "") -> Case:
+        key = form, device, binding, spared
+        if key not in self._cases:
+            attrs, pin = form.attrs, device_type(form.device)
+            if binding:
+                attrs = {name: _substitute(value, dict(binding)) for name, value in attrs.items()}
+            role = "call" if form.op in self.model.functions else form.role
+            where = CPU if pin == CPU and not is_jit(device) else device
+            case = self._cases[key] = Case(form.op, attrs, role, where, pin, spared)
+            self._callees[case] = list(self._calls(case))
+        return self._cases[key]
+
+    def _calls(self, case: Case) -> Iterator[int]:
+        funcs = [Func(case.op, tuple(case.attrs.items()))] if case.role == "call" else case.funcs
+        if case.op == "SymbolicGradient":
+            funcs += [func._replace(name=self.model.gradients.get(func.name, "")) for func in funcs]
+        # An input pipeline runs its functions on the host.
+        device = CPU if "Dataset" in case.op and case.role == "op" else case.device
+        for func in funcs:
+            if scope := self.model.functions.get(func.name):
+                yield self._instance(scope, device, dict(func.attrs), case.attrs.get(MUST_COMPILE) == TRUE)
+
+    def _instance(self, scope: Scope, device: str, attrs: Attrs, compiled: bool = False) -> int:
+        if (compiled or scope.must_compile) and not is_jit(device):
+            device = XLA_GPU if device == GPU else XLA_CPU
+        if scope not in self._placeholders:
+            values = _inside(value for form in scope.members for value in form.attrs.values())
+            self._placeholders[scope] = {value.value for value in values if value.kind == "placeholder"}
+        attrs = {**(scope.signature.defaults if scope.signature else {}), **attrs}
+        binding = tuple(sorted((name, attrs[name]) for name in self._placeholders[scope] & attrs.keys()))
+        instance = _Instance(scope, device, binding)
+        if instance not in self._numbers:
+            self._budget -= len(scope.members)
+            if self._budget < 0 or sum(value.kind == "func" for value in _inside(dict(binding).values())) > NESTING:
+                raise KexploreError(
+                    f"the functions of {self.model.path} call each other with attrs that grow without end"
+                )
+            self._numbers[instance] = len(self._instances)
+            self._instances.append(instance)
+            self._roots.append(0)
+        return self._numbers[instance]
+
+    def _enter_new_instances(self) -> None:
+        while len(self._bodies) < len(self._instances):
+            scope, device, binding = self._instances[len(self._bodies)]
+            spared = _spared_by_xla(scope, self._target, self.model) if is_jit(device) else ""
+            groups = _groups(scope, spared)
+            self._bodies.append([(self._case(form, device, binding, why), found) for form, why, found in groups])
+
+    def _add(self, case: Case, site: Site) -> None:
+        # A session wants a kernel for every top-level node, but makes a function's only when it is called.
+        top = site.scope.signature is None
+        case.sites.append(site)
+        case.roots |= site.roots
+        case.loaded |= bool(site.roots) or self.model.kind == SAVED_MODEL  # whose Python loader builds every function
+        case.needed |= top or bool(site.roots & (self.reach.computing | LOAD) and case.spared != DEAD)
+
+    def _walk(self) -> None:
+        model, host = self.model, self.host
+        top_roots = self.reach.top_level()
+        for scope in (scope for scope in model.scopes if scope.signature is None):
+            for form, roots, positions in _groups(scope, top_roots):
+                computes = roots & self.reach.computing and form.op not in _AROUND_XLA
+                case = self._case(form, self.device if computes else host)
+                self._add(case, Site(scope, positions, roots))
+                for number in self._callees[case]:
+                    self._roots[number] |= roots
+        for name in filter(model.functions.__contains__, model.python_functions):
+            device = self.device if self.reach.computing & PYTHON else host
+            self._roots[self._instance(model.functions[name], device, {})] |= PYTHON
+        self._enter_new_instances()
+        for scope in model.functions.values():
+            if scope not in self._placeholders:  # nothing calls it
+                self._instance(scope, host, {})
+                self._enter_new_instances()
+
+        def callees(number: int) -> list[int]:
+            return [found for case, _ in self._bodies[number] if case.spared != DEAD for found in self._callees[case]]
+
+        spread(self._roots, callees, range(len(self._roots)))
+        for instance, roots, body in zip(self._instances, self._roots, self._bodies):
+            for case, positions in body:
+                self._add(case, Site(instance.scope, positions, roots))
