@@ -39,7 +39,7 @@ def value_from_proto(value: pb.AttrValue, contents: bool = False) -> AttrValue:
     if field is None:
         return NOTHING
     if field != "list":
-        return AttrValue(_KINDS.get(field, field), _element(field, getattr(value, field), contents))
+        return AttrValue(_KINDS.get(field, "placeholder"), _element(field, getattr(value, field), contents))
     for field, kind in _KINDS.items():
         if items := getattr(value.list, field):
             return AttrValue(kind, tuple(_element(field, item, contents) for item in items), True)

@@ -127,7 +127,7 @@ def to_value(name: str, value: Any, attr: Attr | None) -> AttrValue:
     if value is None and attr and attr.nullable:
         return NOTHING
     kind = attr.kind if attr else None
-    if kind != "tensor" and getattr(value, "ndim", 0) and not isinstance(value, type):
+    if kind != "tensor" and value is not None and getattr(value, "ndim", 0) and not isinstance(value, type):
         value = value.tolist()
     if not isinstance(value, list | tuple) or isinstance(value, Tensor | Func) or (attr and attr.type == "shape"):
         return AttrValue(*_element(name, kind, value))

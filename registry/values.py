@@ -64,7 +64,7 @@ class AttrValue(NamedTuple):
             total = sum(map(len, self.elements))
         elif self.kind == "shape" and self.value is not None:
             total = sum(len(shape or ()) for shape in self.elements)
-        return AttrMetadata(self.is_list, len(self.value) if self.is_list else -1, kind, total)
+        return AttrMetadata(self.is_list, len(self.elements) if self.is_list else -1, kind, total)
 
     def to_json(self) -> Any:
         items = [element_json(self.kind, element) for element in self.elements]
