@@ -35,7 +35,7 @@ _TOO_MANY = Finding(
 
 @dataclass(frozen=True)
 class Explanation:
-    target: Target  # the one asked for; else the bundled build that best fits the first finding
+    target: Target  # the one asked for, if of the message's framework; else the bundled build that fits best
     findings: tuple[Finding, ...]  # errors first, and never empty
 
     def to_json(self) -> dict[str, Any]:
@@ -68,4 +68,6 @@ def explain(text: str, target: Target | StrPath | None = None, device: str | Non
     answers = sorted((report.answer(report, context) for report in reports), key=lambda a: a.finding.severity != ERROR)
     findings = [*_merged(answers), *([_TOO_MANY] if overflowed else [])] or [_NOTHING_KNOWN]
     fitting = next((answer.target for answer in answers if answer.target), None)
-    return Explanation(own or load(fitting and fitting.name), tuple(findings))
+    if own is None or (fitting and fitting.build.framework != own.build.framework):
+        own = load(fitting and fitting.name)
+    return Explanation(own, tuple(findings))

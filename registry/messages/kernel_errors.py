@@ -14,7 +14,9 @@ def _in_graph(text: Cursor) -> Iterator[Report]:
     if not op:
         yield Report(cut_short)
         return
-    node = text.node() if text.take("used by") else ""
+    node = ""
+    if text.take("used by"):
+        node = text.word(r"node ([\w./-]{1,1000}?) (?=with these attrs)") or text.node()
     attrs = text.attrs() if text.take(r".{0,1500}? with these attrs (?:: \[)?") else ()
     devices = text.word(r"~ Registered devices: \[([\w,]*)\]")
     listed = text.kernels() if text.take("~ Registered kernels:") else None
@@ -50,7 +52,7 @@ def _on_device(text: Cursor) -> Iterator[Report]:
         return
     node = text.node()
     _, attrs = text.call()
-    cause = "no_kernel_for_device" if text.peek(r"\) | ~ \. Registered:") else ""
+    cause = "no_kernel_for_device" if text.peek(r"\) | ~ (?:\. Registered: | Stacktrace: | === Source)") else ""
     if text.take(r"~ \(OpKernel was found, but attributes didn'*t match\)"):
         cause = "constraint_mismatch"
         attrs = text.attrs() if text.take("Requested Attributes:") else attrs

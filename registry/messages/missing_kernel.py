@@ -17,9 +17,9 @@ from ..timeline import span_text
 from ..validation import Fault
 from ..verdict import Verdict, judge
 from . import origin as origins
-from .clues import CUDA_FAILED, OLD_WORDING
+from .clues import CUDA_FAILED, OLD_WORDING, plugin_name
 from .origin import Comparison, Origin, find_origin, origin_note, plugin_note, uses_plugin
-from .report import Answer, Context, Report
+from .report import NAME_THE_MODEL, Answer, Context, Report
 from .suspects import Reported, Suspects, header_finding, typed_attrs
 
 EAGER = "eager"  # such a message names no device, and old releases print it without validating the node first
@@ -33,6 +33,10 @@ REBUILD = Fix(
     "kernel's source file in the build"
 )
 _ALL_TYPES = Fix("mobile builds keep only a few dtypes of each kernel; -D__ANDROID_TYPES_FULL__ compiles the rest")
+_NO_CUDNN = Fix(
+    "Keras picks cuDNN if it sees any GPU; avoid that with keras.layers.RNN(keras.layers.LSTMCell(units)) or GRUCell"
+)
+_MORE_BLOCKERS = Fix("XLA stops at the first op that it lacks; `kexplore check MODEL -d xla` lists them all")
 # TensorFlow's own two causes, each with the finer one that it can stand for.
 _FINER = {"constraint_mismatch": "attr_not_allowed", "no_kernel_for_device": "no_kernels"}
 
@@ -84,8 +88,11 @@ class _Case:
         """The fixes that hold for this kind of binary."""
         for fix in fixes:
             there = fix.change.get("device", self.device)
-            if kind == origins.PLUGIN and GPU in there and ("target" in fix.change or is_jit(there)):
+            needs_cuda = GPU in there and ("target" in fix.change or is_jit(there) or GPU not in self.report.devices)
+            if needs_cuda and (kind == origins.PLUGIN or plugin_name(self.context.clues)):
                 continue
+            if kind == origins.PLUGIN and self.report.op.startswith("CudnnRNN") and not fix.change:
+                fix = _NO_CUDNN
             # A binary of unknown age has no nearest release, and other devices come and go with the release.
             if "target" in fix.change and (kind in (origins.REDUCED, origins.CUSTOM) or there not in MAIN):
                 continue
@@ -174,7 +181,7 @@ class _Case:
         notes = [*finding.notes, f"{self.lacking}; of the bundled builds, it fits {failing.releases}", failing.mismatch]
         if self.device == GPU:
             notes.append("that holds for CUDA; Metal and DirectML also call themselves GPU, and have other kernels")
-        fixes = tuple(self.usable(finding.fixes, origins.CUDA)) or finding.fixes
+        fixes = tuple(self.usable(finding.fixes, origins.CUDA)) or (Fix(NAME_THE_MODEL),)
         return Answer(replace(finding, notes=tuple(filter(None, notes)), fixes=fixes), failing.best)
 
     @property
@@ -222,6 +229,8 @@ def missing_kernel(report: Report, context: Context) -> Answer:
     else:
         origin = find_origin(report, context, case.suspects)
         finding, target = (origin and case.from_list(origin)) or case.from_snapshots() or case.unexplained()
+    if is_jit(case.device):
+        finding = replace(finding, fixes=(*finding.fixes, _MORE_BLOCKERS))
     device = None if EAGER in report.detail and not context.device else case.device
     severity = finding.severity if report.fatal else WARNING
     return Answer(replace(finding, severity=severity, device=device, attrs=case.attrs, nodes=report.nodes), target)

@@ -59,7 +59,11 @@ class Comparison:
 
 
 def uses_plugin(report: Report, context: Context) -> bool:
-    return bool(plugin_name(context.clues)) and any(GPU in device for device in (report.device, *report.devices))
+    """Whether the failure involves a GPU that is not CUDA's."""
+    devices = [report.device, *report.devices]
+    # An eager op with no CPU kernel was meant for the GPU.
+    gpu_only = not any(devices) and report.listed and not any(kernel.device == CPU for kernel in report.listed.kernels)
+    return bool(plugin_name(context.clues)) and bool(gpu_only or any(GPU in device for device in devices))
 
 
 def _without_cuda(lists: Comparison, suspects: Suspects, on_cpu: Suspects) -> Suspects:
@@ -133,7 +137,7 @@ def origin_note(origin: Origin, report: Report, context: Context) -> str:
     if origin.kind == NO_CUDA:
         builds = f"the CPU wheel, or another build without CUDA, of {builds}"
     elif origin.kind == CUDA and any(kernel.device == GPU for kernel in origin.kernels):
-        sees_none = report.devices and GPU not in report.devices
+        sees_none = CPU in report.devices and GPU not in report.devices
         builds = f"the CUDA wheel of {builds}{', which found no GPU' if sees_none else ''}"
     return (
         f"{'' if report.listed and report.listed.closed else 'if its kernel list is whole, '}the message fits {builds}"

@@ -26,25 +26,34 @@ def _verdict(target: Target, op: str, own: Target | None) -> Verdict:
     return judge(target if target is own else load(target.name), op, CPU, {}, stored=False, producer=None)
 
 
-def plausible_fixes(verdict: Verdict) -> list[Fix]:
-    """An op in a graph was hardly typed by hand, so another spelling counts only if it is a slip away."""
+def _is_slip(op: str, other: str) -> bool:
     from rapidfuzz.distance import OSA
 
-    def is_far(fix: Fix) -> bool:
-        return fix.kind == "spelling" and OSA.distance(fix.change["op"].lower(), verdict.op.lower()) > 1
-
-    return [fix for fix in verdict.fixes if not is_far(fix)]
+    return OSA.distance(op.lower(), other.lower()) <= 1
 
 
-def _for_its_release(fix: Fix, suspects: Suspects, op: str) -> Fix:
-    """An add-on's fix as it reads in the release that the add-on is for, if the user may have that one."""
-    build = history.view(fix.change["target"]).build
-    there = suspects.where(lambda target: target.build.release == build.release)
-    if not there:
-        return fix
-    fixes = _verdict(there.best, op, None).fixes
-    fix = next((other for other in fixes if other.change.get("target") == build.name), fix)
-    return Fix(f"on TensorFlow {build.release}: {fix}", fix.kind, **fix.change)
+def plausible_fixes(verdict: Verdict) -> list[Fix]:
+    """An op in a graph was hardly typed by hand, so another spelling counts only if it is a slip away."""
+    return [fix for fix in verdict.fixes if fix.kind != "spelling" or _is_slip(verdict.op, fix.change["op"])]
+
+
+def _addon_of(fix: Fix) -> str:
+    return history.view(fix.change["target"]).build.addon if "target" in fix.change else ""
+
+
+def _by_release(fixes: list[Fix], suspects: Suspects, op: str) -> list[Fix]:
+    """The user's release is not known, so each add-on's step is given for the likeliest release that it exists for."""
+    builds = [build for build in history.builds() if build.addon]
+    defining = [build.addon for build in builds if build.name in history.entries(op)]
+    steps = []
+    for addon in dict.fromkeys(filter(None, [*defining, *map(_addon_of, fixes)])):
+        releases = {build.release for build in builds if build.addon == addon}
+        if there := suspects.where(lambda target, releases=releases: target.build.release in releases):
+            release = there.best.build.release
+            found = fixes if there.best is suspects.best else _verdict(there.best, op, None).fixes
+            found = [fix for fix in found if fix.change.get("target") == f"tensorflow-{release}+{addon}"]
+            steps += [Fix(f"on TensorFlow {release}: {fix}", fix.kind, **fix.change) for fix in found]
+    return [*steps, *(fix for fix in fixes if not _addon_of(fix))] if steps else fixes
 
 
 def _everywhere(report: Report) -> Answer:
@@ -71,9 +80,9 @@ def unknown_op(report: Report, context: Context) -> Answer:
     if everyone.where(lambda target: target is not everyone.own and report.op in target.ops):
         notes.append(f"the message fits {suspects.releases}, or a binary trimmed by selective registration")
     if suspects.best is not suspects.own:
-        addons = [fix for fix in fixes if "+" in fix.change.get("target", "")]
-        fixes = [_for_its_release(fix, suspects, report.op) if fix in addons else fix for fix in fixes]
-        notes += ["an add-on must match your TensorFlow release; -t RELEASE gives the step for yours"] if addons else []
+        fixes = _by_release(fixes, suspects, report.op)
+        if any(map(_addon_of, fixes)):
+            notes.append("an add-on must match your TensorFlow release; -t RELEASE gives the step for yours")
     if all(fix.kind == "spelling" for fix in fixes):
         fixes.append(advice.last_resort(verdict, Fault("unknown_op", "")))
     message = f"`{report.op}` is not a registered op in your build"

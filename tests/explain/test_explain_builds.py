@@ -33,6 +33,9 @@ def told(text, *args, **options):
         ("serving-python", "calls back into Python", "standard build"),
         ("serving-text", "tensorflow-text", "upgrade"),
         ("directml-cudnn", "DirectML", "CUDA wheel"),
+        ("directml-cudnn", "LSTMCell", "only when a GPU is there"),
+        ("tensorflow-2.22/import-addons", "register_all", "tf.contrib"),
+        ("tensorflow-cpu-1.15/session-pin-xla", "1.15", "found no GPU"),
         ("metal-group", "points to Metal", "upgrade"),
         ("custom-op", "the message's own list", "upgrade"),
         ("old-attr", "it holds its default", "only if"),
@@ -49,6 +52,10 @@ def test_the_message_outranks_the_target(name):
     assert explain(text).target.build.release != "2.22"
     assert explain(text, "2.22").findings[0].cause == explain(text).findings[0].cause
     assert "tensorflow-2.22 would not print this message" in told(text, "2.22")
+
+
+def test_a_target_of_another_framework_is_not_named_as_the_source_of_the_answer():
+    assert explain(ERRORS["mx-fork-op.txt"], "2.22").target.name == "mxnet-1.9"
 
 
 def test_the_target_picks_the_add_on_release():
@@ -122,6 +129,6 @@ def test_what_tensorflow_logs_for_random_nodes_is_what_lookup_says():
         result, verdict = explain(log, target), target.diagnose(op, device, attrs)
         (finding,) = result.findings
         assert (finding.op, finding.device, finding.cause) == (op, device, verdict.cause), log
-        assert "the message fits" in finding.notes[-1], log
+        assert " fits " in finding.notes[-1], log
         if finding.cause == "constraint_mismatch":
             assert attrs.items() <= finding.to_json()["attrs"].items(), log
