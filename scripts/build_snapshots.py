@@ -33,15 +33,20 @@ def capture_addon(python: Path, base: Captured, addon: str, code: str) -> Captur
     return added._replace(ops=tuple(replace(op, loader=loaders.get(op.name, "")) for op in added.ops))
 
 
+def with_loaders(package: str) -> str:
+    return f"{Path(__file__).with_name('find_loaders.py').read_text()}\nresult = find_loaders({package!r})"
+
+
 def build_addon(python: Path, wheel: Wheel, base: Captured, folder: Path, addon: str, version: str) -> None:
     requirement, load = f"{addon}=={version}", load_step(addon, version)
     install(python, wheel, requirement)
-    added = capture_addon(python, base, addon, load)
+    scattered = addon == "tensorflow-io" and wheel.version < (2,)
+    added = capture_addon(python, base, addon, with_loaders("tensorflow_io") if scattered else load)
     save(added, folder, source=requirement, addon=addon, requirement=requirement, load=load)
 
 
 def build_contrib(python: Path, wheel: Wheel, base: Captured, folder: Path) -> None:
-    added = capture_addon(python, base, "tf.contrib", Path(__file__).with_name("contrib_loaders.py").read_text())
+    added = capture_addon(python, base, "tf.contrib", with_loaders("tensorflow.contrib"))
     save(added, folder, source=wheel.requirement, addon="tf.contrib", load="import tensorflow.contrib")
 
 

@@ -1,6 +1,7 @@
 """The wheels behind the bundled snapshots, and a throwaway environment for each."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -46,7 +47,7 @@ CPU_WHEELS = {"1.15": "tensorflow==1.15.5", "2.15": "tensorflow-cpu==2.15.1", "2
 class Wheel(NamedTuple):
     name: str  # of the snapshot
     requirement: str
-    addons: dict[str, str] = {}  # noqa: RUF012 (package: version)
+    addons: dict[str, str] = {}  # package: version
 
     @property
     def version(self) -> tuple[int, ...]:
@@ -71,36 +72,52 @@ def load_step(addon: str, version: str) -> str:
     """The Python statement that registers an add-on's ops. For some, importing is not enough."""
     if addon == "tensorflow-addons" and version_key(version) >= (0, 9):
         return "import tensorflow_addons as tfa; tfa.register_all()"
-    if addon == "tensorflow-io" and version_key(version) >= (0, 18):
+    if addon == "tensorflow-io" and version_key(version) >= (0, 17):
         module = "python.ops" if version_key(version) >= (0, 19) else "core.python.ops"
         return f"from tensorflow_io.{module} import core_ops; dir(core_ops)"
     return f"import {addon.replace('-', '_')}"
 
 
-def install(python: Path, wheel: Wheel, *more: str) -> None:
-    """Installs `wheel` and `more`, with companions of the same age."""
+def _resolver_options(folder: Path, wheel: Wheel) -> list[str]:
+    major, minor, _ = wheel.version
+    limits = ["typeguard<3", f"tf-keras<={major}.{max(minor, 14)}.99", "setuptools<80"]
+    if wheel.version < (2, 12):
+        limits += ["protobuf<3.21", "numpy<1.20" if wheel.version < (2, 4) else "numpy<1.24"]
+    # An add-on may ask for another patch or flavour, which must not replace the wheel that is being captured.
+    overrides = [wheel.requirement, "tensorflow; python_version<'3'"]
+    (folder / "limits.txt").write_text("\n".join(limits))
+    (folder / "overrides.txt").write_text("\n".join(overrides))
+    return ["--constraints", str(folder / "limits.txt"), "--overrides", str(folder / "overrides.txt")]
+
+
+def install(python: Path, wheel: Wheel, *addon: str) -> None:
+    """Installs `wheel`, and an add-on if given, with companions of the same age."""
     if wheel.name.startswith("mxnet"):
-        words = ["--no-deps"]
+        words = ["--no-deps", wheel.requirement]
+    elif addon == ("tensorflow-io==0.7.2",):
+        # Its wheels stop at Python 3.6, but hold op libraries and no extension modules.
+        words = ["--no-deps", "--python-version", "3.6", *addon]
     else:
-        major, minor, _ = wheel.version
-        limits = (
-            ["protobuf<3.21", "numpy<1.20" if wheel.version < (2, 4) else "numpy<1.24"]
-            if wheel.version < (2, 12)
-            else []
-        )
-        limits += ["typeguard<3", f"tf-keras<={major}.{max(minor, 14)}.99", "setuptools<80"]
-        # An add-on asks for `tensorflow`, which must not replace the wheel that is being captured.
-        same = wheel.requirement if wheel.requirement.startswith("tensorflow==") else "tensorflow; python_version<'3'"
-        words = []
-        for option, lines in (("constraints", limits), ("overrides", [same])):
-            file = python.parent.parent / f"{option}.txt"
-            file.write_text("\n".join(lines))
-            words += [f"--{option}", str(file)]
-    _uv("pip", "install", "--python", str(python), *words, wheel.requirement, *more)
+        words = [*_resolver_options(python.parents[2], wheel), wheel.requirement, *addon]
+    _uv("pip", "install", "--python", str(python), *words)
 
 
 def _uv(*words: str) -> None:
     subprocess.run(["uv", "--quiet", "--no-cache", *words], check=True)
+
+
+def stand_in_for_cuda(site: Path) -> None:
+    """1.13 links against CUDA 10.0, and cannot be imported without it. Registering kernels calls none of it, so
+    libraries in which every function fails will do."""
+    libraries = list(map(str, (site / "tensorflow").rglob("*.so")))
+    command = ["readelf", "--wide", "--dynamic", "--dyn-syms", *libraries]
+    needs = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
+    functions = sorted(set(re.findall(r" UND (_*cu\w+)", needs)))
+    (site / "cuda.c").write_text("".join(f"long {name}(void) {{ return 100; }}\n" for name in functions))
+    for name in set(re.findall(r"Shared library: \[(libcu[^]]+)\]", needs)):
+        options = f"-Wl,-soname,{name},--default-symver"
+        subprocess.run(["gcc", "-shared", "-fPIC", options, "cuda.c", "-o", name], cwd=site, check=True)
+        (site / f"{name}.pth").write_text(f"import ctypes; ctypes.CDLL({str(site / name)!r})\n")
 
 
 @contextmanager
@@ -112,4 +129,6 @@ def environment(wheel: Wheel) -> Iterator[Path]:
         _uv("venv", "--no-project", "--python", python_version, os.path.join(folder, "env"))
         python = Path(folder, "env", "bin", "python")
         install(python, wheel)
+        if wheel.name == "tensorflow-1.13":
+            stand_in_for_cuda(python.parents[1] / "lib" / f"python{python_version}" / "site-packages")
         yield python

@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import re
 import signal
 import subprocess
 import tempfile
@@ -13,6 +14,7 @@ from typing import Any, Self
 
 from ..errors import KexploreError
 from ..files import decode
+from ..spelling import shorten
 
 TIMEOUT = 300  # seconds for one step
 _PROBE = os.path.join(os.path.dirname(__file__), "probe.py")
@@ -116,6 +118,9 @@ class Child:
         return KexploreError(f"{self.python} {how} while {self._step}{hint}{self._last_words()}")
 
     def _last_words(self) -> str:
-        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 2000))
-        lines = [line for line in decode(self._log.read()).splitlines() if line.strip()][-5:]
+        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 20_000))
+        lines = [line for line in decode(self._log.read()).splitlines() if line.strip()]
+        # A fatal log line is the cause; the stack trace after it is not.
+        fatal = [line for line in lines if re.search(r"^F\d{4} |: F ", line)]
+        lines = [shorten(line, 400) for line in fatal[-1:] or lines[-5:]]
         return "\n  ".join(["\nits last output:", *lines]) if lines else ""
