@@ -14,16 +14,16 @@ from kexplore.registry.build import version_key
 ADDONS = ("tensorflow-text", "tensorflow-decision-forests", "tensorflow-addons", "tensorflow-io")
 # The last patch of each release, then the newest release of each add-on that loads into it.
 _RELEASES = """
-1.13.2  -       -       -       -
-1.14.0  -       -       -       -
+1.13.2  -       -       -       0.6.0
+1.14.0  0.1.0   -       -       0.7.2
 1.15.5  1.15.1  -       -       0.8.1
-2.0.4   -       -       -       -
-2.1.4   -       -       -       -
-2.2.3   -       -       -       -
-2.3.4   -       -       -       -
+2.0.4   2.0.1   -       -       0.10.0
+2.1.4   2.1.1   -       0.9.1   0.12.0
+2.2.3   2.2.1   -       0.10.0  0.14.0
+2.3.4   2.3.0   -       0.11.2  0.16.0
 2.4.4   2.4.3   -       0.12.1  -
-2.5.3   -       -       -       -
-2.6.5   -       -       -       -
+2.5.3   2.5.0   0.1.8   0.13.0  0.19.1
+2.6.5   2.6.0   0.2.0   0.14.0  0.21.0
 2.7.4   -       -       -       -
 2.8.4   -       -       -       -
 2.9.3   -       -       -       -
