@@ -5,6 +5,7 @@ from collections.abc import Callable
 from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
+from textual.widgets import Input
 
 from ...registry.spelling import shorten
 from ..text import Line, line
@@ -108,11 +109,14 @@ class KeyBar(Bar):
 
     def buttons(self, width: int) -> list[Button]:
         shown: dict[str, Button] = {}
+        typing = isinstance(self.app.focused, Input)
         for _, binding, enabled, _ in self.screen.active_bindings.values():
-            if binding.show and enabled and binding.action not in shown:
-                key = self.app.get_key_display(binding)
-                shown[binding.action] = line((f" {key} ", "key"), f"{binding.description} "), binding.key
-        right = [shown.pop(action) for action in ("palette", "help") if action in shown]
+            key = self.app.get_key_display(binding)
+            if binding.show and enabled and not (typing and len(key) == 1 and key.isascii()):
+                shown.setdefault(
+                    binding.description, (line((f" {key} ", "key"), f"{binding.description} "), binding.key)
+                )
+        right = [shown.pop(name) for name in ("Commands", "Help") if name in shown]
         left = list(shown.values())
         while left and _length(left + right) > width:
             left.pop()

@@ -88,7 +88,7 @@ class CompareView(View):
         self.list = Rows(_row, name_of=lambda changed: changed.op)
         self.finder = Finder(self.list, "/ name device: dtype:", "changed")
         self.summary, self.detail = Page("summary", "Compare"), Page("detail", "Differences")
-        self.summary.can_focus = False
+        self.summary.can_focus, self.summary.snug = False, True
         self.baseline = ""
         self.diff: Diff | None = None
         self._ops: dict[str, list[Difference]] = {}

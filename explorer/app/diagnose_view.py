@@ -117,6 +117,7 @@ class DiagnoseView(View):
     def _fill(self, explanation: Explanation | None, otherwise: list) -> None:
         at_home = self.app.focused is self.home
         self.explanation = explanation
+        self.list.hold()
         self.list.fill(explanation.findings if explanation else (), otherwise)
         how = "as you chose" if self._own_target else "the best fit"
         label(self.list.page, aside=f"read as {explanation.target.name}, {how}" if explanation else "")

@@ -82,4 +82,4 @@ class Finder(Vertical, Generic[T]):
 
     def on_input_submitted(self) -> None:
         if self.rows.can_focus:
-            self.rows.focus()
+            self.screen.set_focus(self.rows)

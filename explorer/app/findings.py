@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...registry import Finding, Verdict
 from ...registry.findings import ERROR, WARNING
 from ...registry.spelling import plural
-from ..render.findings import finding_lines, remark, verdict_lines
+from ..render.findings import finding_lines, verdict_lines
 from ..text import Line, line
 from .paint import as_text, spread
 from .panes import Page, Rows, label
@@ -44,8 +44,8 @@ class FindingList(Rows[Finding]):
 
     def fill(self, findings: Sequence[Finding], otherwise: Sequence[Line] = ()) -> None:
         """The cursor stays with its op. `otherwise` is for the page when there are no findings."""
-        op = self.current and self.current.op
-        self.styles.max_height = max(len(findings), 1) + 2
+        op = self.held and self.held.op
+        self.need(len(findings))
         self.show(findings, next((index for index, found in enumerate(findings) if found.op == op), 0))
         label(self, aside=tally(findings))
         self.page.show(otherwise)
@@ -53,5 +53,4 @@ class FindingList(Rows[Finding]):
 
     def on_rows_moved(self) -> None:
         if finding := self.current:
-            facts = ", ".join(f"{name}={value}" for name, value in list(finding.attrs.items())[:20])
-            self.page.show([*fixes_first(finding), *([remark("note", f"attrs {facts}")] if facts else [])])
+            self.page.show(fixes_first(finding))

@@ -70,7 +70,7 @@ class MatrixPane(Rows[Row]):
         kept = [index for index, attr, dtype in rows if self._wanted.get(attr) == dtype]
         usual = [index for index, attr, dtype in rows if dtype == "float32" and attr == rows[0][1]]
         self.scroll_y = 0
-        self.styles.max_height = max(len(items), 3) + 3  # the rest goes to the explanation below
+        self.need(max(len(items), 3) + 1)
         self.show(items, (*kept, *usual, 0)[0], [line((otherwise, "dim"))])
         starred = any(cell.only_with for matrix in matrices for cell in matrix.cells.values())
         legend = "✓ kernel  H on host  ✗ none  · forbidden" if matrices else ""

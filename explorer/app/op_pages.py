@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from ...registry import Op
+from ...registry import AttrMetadata, Op
 from ...registry.profile import Profile
 from ...registry.support import HOST, KERNEL
 from ...registry.timeline import Timeline
@@ -20,6 +20,11 @@ def _signature(op: Op) -> list[Line]:
     return table((), rows, "  ")
 
 
+def sizes_text(metadata: AttrMetadata) -> str:
+    sizes = {"list size": metadata.list_size, "total size": metadata.total_size}
+    return ", ".join(f"{title} {size}" for title, size in sizes.items() if size >= 0)
+
+
 def _attrs(op: Op, width: int) -> list[Line]:
     lines = render.attr_lines(op)
     if width_of(lines[0]) + 15 <= width:
@@ -27,8 +32,7 @@ def _attrs(op: Op, width: int) -> list[Line]:
     lines = []
     for attr in op.attr_list:
         default = [("  required", "dim")] if attr.default is None else [(" = ", "dim"), str(attr.default)]
-        sizes = zip(("list size", "total size"), (attr.metadata.list_size, attr.metadata.total_size))
-        aside = ", ".join(f"{title} {size}" for title, size in sizes if size >= 0)
+        aside = sizes_text(attr.metadata)
         lines.append(
             line("  ", (attr.name, "name"), (": ", "dim"), attr.type, *default, (aside and f"  {aside}", "dim"))
         )

@@ -54,23 +54,32 @@ def _hanging_indent(spans: Line, width: int) -> int:
     return min(len(whole) - len(whole.lstrip()) + (2 if before else 0), width // 2)
 
 
+def _slice(spans: Line, start: int, end: int) -> Line:
+    found, at = [], 0
+    for text, style in spans:
+        if at < end and at + len(text) > start:
+            found.append((text[max(start - at, 0) : end - at], style))
+        at += len(text)
+    return found
+
+
 def wrap(spans: Line, width: int) -> list[Line]:
     if width < 8 or width_of(spans) <= width:
         return [spans]
-    indent = _hanging_indent(spans, width)
-    rows: list[Line] = [[]]
-    used = 0
-    for text, style in spans:
-        for number, word in enumerate(text.split(" ")):
-            if number and used < width:
-                rows[-1].append((" ", style))
-                used += 1
-            for piece in chop_cells(word, width - indent) if cell_len(word) > width - indent else [word]:
-                if piece and used + cell_len(piece) > width:
-                    rows.append([(" " * indent, "")])
-                    used = indent
-                rows[-1].append((piece, style))
-                used += cell_len(piece)
+    indent, text = _hanging_indent(spans, width), plain(spans)
+    rows: list[Line] = []
+    start = 0
+    while start < len(text):
+        room = width - indent * bool(rows)
+        end = start + len(chop_cells(text[start : start + room], room)[0])
+        # Break at a space, unless that would leave a row with next to nothing on it.
+        space = text.rfind(" ", start, end + 1)
+        if end < len(text) and space > start + (0 if rows else indent):
+            end = space
+        rows.append([(" " * indent * bool(rows), ""), *_slice(spans, start, end)])
+        start = end
+        while text[start : start + 1] == " ":
+            start += 1
     return rows
 
 

@@ -54,6 +54,8 @@ class Pane(ScrollView, can_focus=True):
         super().__init__(id=id, classes=classes)
         self._base = Style()
         self._room = 0
+        self._needed: int | None = None
+        self._limited = True
         if title:
             label(self, title)
 
@@ -61,6 +63,15 @@ class Pane(ScrollView, can_focus=True):
     def room(self) -> int:
         """The width for text. The scrollbar's column is always kept free, so that text never reflows around it."""
         return max(self.size.width - 1, 0)
+
+    def need(self, lines: int | None) -> None:
+        """Takes no more height than this many lines need, and leaves the rest to its neighbours."""
+        self._needed = lines
+        self.limit_height(self._limited)
+
+    def limit_height(self, limited: bool) -> None:
+        self._limited = limited
+        self.styles.max_height = self._needed + 2 if limited and self._needed else None
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._base, self._room = self.rich_style, self.room
@@ -93,6 +104,7 @@ class Page(Pane):
         self._draw: Callable[[int], Sequence[Line]] = lambda width: ()
         self._rows: list[Line] = []
         self._drawn_for = 0
+        self.snug = False  # takes no more height than its text needs
 
     def show(self, lines: Sequence[Line] | Callable[[int], Sequence[Line]]) -> None:
         """A function is given the width, and is not called while the page is hidden."""
@@ -116,6 +128,8 @@ class Page(Pane):
             self._drawn_for = width
             self._rows = [row for spans in self._lines(width) for row in wrap(spans, width)]
             self.virtual_size = Size(0, len(self._rows))
+            if self.snug:
+                self.need(len(self._rows))
             self.refresh()
 
     def on_resize(self) -> None:
@@ -167,6 +181,7 @@ class Rows(Pane, Generic[T]):
         self._empty: Sequence[Line] = ()
         self.items: Sequence[T | Heading] = ()
         self.cursor = 0
+        self.held: T | None = None
         self.lit = False  # a search box is steering the cursor
 
     @property
@@ -179,6 +194,11 @@ class Rows(Pane, Generic[T]):
         self.virtual_size = Size(0, len(items) + self._top)
         self._place(cursor, 1)
         self.refresh()
+
+    def hold(self) -> None:
+        """Empties the list while its new items are worked out, remembering the cursor's item as `held`."""
+        self.held = self.current or self.held
+        self.show([])
 
     def _place(self, index: int, direction: int) -> None:
         last = len(self.items) - 1

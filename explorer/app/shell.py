@@ -16,6 +16,7 @@ from ..text import literal
 from . import theme
 from .bars import KeyBar, TopBar
 from .jobs import Job
+from .keyboard import Keyboard
 from .panes import Pane
 from .session import Session
 from .view import View
@@ -66,6 +67,7 @@ class Explorer(App[None], inherit_bindings=False):
         self._trail: list[str] = []  # the views that Esc returns to
         self._palettes: dict[str, theme.Palette] = {}
         self._loading = Job(self)
+        self.keyboard = Keyboard(self, super().on_event)
         self._top_bar = TopBar()
         self.animation_level = "none"
         self.register_theme(theme.DEFAULT)
@@ -97,6 +99,12 @@ class Explorer(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self.view.sync()
         self.view.fit()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.keyboard.put(event)
+        else:
+            await super().on_event(event)
 
     def on_resize(self) -> None:
         self.call_later(lambda: self._views and self.view.is_mounted and self.view.fit())

@@ -99,6 +99,8 @@ class View(Vertical):
         for pane in panes:
             in_front = not compact or self._tab_of(pane) in (None, self.tab)
             shown = in_front and self.wanted(pane) and (self.sidebar or pane.id != self.SIDEBAR)
+            if isinstance(pane, Pane):
+                pane.limit_height(not self.zoomed)
             pane.display = pane is self.zoomed if self.zoomed else shown
         for group in reversed(self.query(".group")):
             group.display = any(child.display for child in group.children if child is not self.tabs)
@@ -120,7 +122,7 @@ class View(Vertical):
         if (tab := self._tab_of(pane)) is not None:
             self.tab = tab
         self.sidebar |= pane.id == self.SIDEBAR
-        self.zoomed = self.zoomed and pane
+        self.zoomed = pane if self.zoomed else None
         self.place_panes()
         self.last_focus = widget
         if self.display:

@@ -36,13 +36,12 @@ class Driver:
             quiet = 0
             while quiet < 2:
                 await self.drain()
-                quiet = 0 if any_busy() else quiet + 1
+                quiet = 0 if any_busy() or self.app.keyboard.busy else quiet + 1
                 await asyncio.sleep(0 if quiet else 0.01)
 
     async def press(self, *keys):
         for key in keys:
             self.send(key)
-            await self.drain()
         await self.settle()
 
     async def type(self, text):
