@@ -1,0 +1,173 @@
+"""Non-max suppression: picking the best boxes that do not overlap too much."""
+
+import heapq
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...registry import KexploreError
+from ..checks import check_rank, check_size, dims, require, scalar
+from ..definition import Sample, kernel
+from ..tensors import Array
+from ._pieces import pieces
+
+_BLOCK = 128
+_BOXES: dict[str, Any] = {
+    "boxes": [[0.0, 0.0, 1.0, 1.0], [0.0, 0.1, 1.0, 1.1], [0.0, 2.0, 1.0, 3.0]],
+    "scores": [0.8, 0.9, 0.3],
+    "max_output_size": 3,
+    "iou_threshold": 0.5,
+}
+_NO_THRESHOLD = np.array(-np.inf, np.float32)
+
+
+def _ranked(scores: Array, threshold: Any) -> Iterator[Array]:
+    """Blocks of the indices that score above the threshold: best first, and the lower index first among equals."""
+    waiting, count = scores > threshold, 16 * _BLOCK
+    # Few are usually needed, so only the best of those waiting are sorted each time.
+    while (rest := scores[waiting]).size:
+        best = waiting & (scores >= np.partition(rest, -count)[-count]) if rest.size > count else waiting
+        indices = best.nonzero()[0]
+        indices = indices[(-scores[indices]).argsort(kind="stable")]
+        yield from (indices[start : start + _BLOCK] for start in range(0, len(indices), _BLOCK))
+        if best is waiting:
+            return
+        waiting, count = waiting ^ best, count * 8
+
+
+def _measured(boxes: Array) -> Array:
+    """Five rows: top, left, bottom, right and area. A box may name any two opposite corners."""
+    corners = boxes.T.astype(np.float32, order="C")
+    first, second = corners[:2], corners[2:]
+    # Of a number and a NaN, TensorFlow keeps whichever comes first.
+    low, high = np.minimum(first, np.fmin(first, second)), np.maximum(first, np.fmax(first, second))
+    sides = high - low
+    return np.concatenate([low, high, sides[:1] * sides[1:]])
+
+
+def _overlaps(these: Array, those: Array) -> Array:
+    """The intersection over the union, for every pair of measured boxes."""
+    these, those = these[:, :, None], those[:, None]
+    sides = np.minimum(these[2:4], those[2:4])
+    sides -= np.maximum(these[:2], those[:2])
+    np.maximum(sides, 0, out=sides)
+    shared = sides[0] * sides[1]
+    shared /= these[4] + those[4] - shared
+    return shared
+
+
+def _greedy(boxes: Array, scores: Array, limit: int, most: Any, threshold: Any) -> Array | None:
+    """Keeps each box that overlaps no better box that was kept. None if a box is not finite."""
+    chosen, kept = [np.empty(0, np.intp)], np.empty((5, 0), np.float32)
+    for block in _ranked(scores, threshold):
+        if kept.shape[1] >= limit:
+            break
+        measured = _measured(boxes.take(block, 0))
+        if not measured[4].max() < np.inf:
+            return None
+        for piece in pieces(kept.shape[1:], _BLOCK) if kept.size else ():
+            clear = ~(_overlaps(kept[:, *piece], measured).astype(most.dtype, copy=False) > most).any(0)
+            block, measured = block[clear], measured[:, clear]
+        order = np.arange(len(block))
+        beats = (_overlaps(measured, measured).astype(most.dtype, copy=False) > most) & (order[:, None] < order)
+        # A beaten box beats no other. Each round settles at least one more box, and usually nearly all.
+        alive, before = ~beats.any(0), b""
+        while before != (before := alive.tobytes()):
+            alive = ~beats[alive].any(0)
+        chosen.append(block[alive])
+        kept = np.concatenate([kept, measured[:, alive]], 1)
+    return np.concatenate(chosen)[:limit]
+
+
+def _decaying(boxes: Array, scores: Array, limit: int, most: Any, threshold: Any, sigma: Any) -> tuple[Array, Array]:
+    """Takes the best box again and again, lowering its score by its overlap with those kept since it was last seen."""
+    number = boxes.dtype.type
+    rate = number(-0.5) / sigma if sigma > 0 else number(0)
+    blocks = _ranked(scores, threshold)
+    queue: list[tuple[float, int, int]] = []  # minus the score, the index, and how many kept boxes it has met
+    chosen, final, unseen = [], [], 0
+    kept = np.empty((5, min(limit, len(boxes))), np.float32)
+    while len(chosen) < limit:
+        if not unseen and (block := next(blocks, None)) is not None:
+            unseen = len(block)
+            for score, index in zip(scores[block].tolist(), block.tolist()):
+                heapq.heappush(queue, (-score, index, 0))
+        if not queue:
+            break
+        cost, index, met = heapq.heappop(queue)
+        unseen -= not met
+        box, others = _measured(boxes[index : index + 1]), kept[:, met : len(chosen)][:, ::-1]
+        overlaps = np.where((box[4] <= 0) | (others[4] <= 0), 0, _overlaps(box, others)[0]).astype(number)
+        if not sigma > 0 and (overlaps > most).any():
+            continue
+        weights = np.exp(rate * overlaps * overlaps) if sigma > 0 else overlaps <= most
+        steps = np.multiply.accumulate(np.concatenate([[number(-cost)], weights]))
+        steps[abs(steps) < np.finfo(np.float32).tiny] = 0  # TensorFlow has no subnormal numbers
+        if (steps <= threshold).any():
+            continue
+        if steps[-1] == -cost:
+            kept[:, len(chosen)] = box[:, 0]
+            chosen.append(index)
+            final.append(-cost)
+        elif steps[-1] > threshold:
+            heapq.heappush(queue, (-float(steps[-1]), index, len(chosen)))
+    return np.array(chosen, np.int32), np.array(final, number)
+
+
+def _suppress(
+    boxes: Array, scores: Array, size: Array, iou: Array, least: Array, sigma: Any = 0, pad: bool = False
+) -> tuple[Array, Array, int]:
+    """The indices and scores of the boxes that are kept, and how many they are."""
+    if scores.ndim != 1 or boxes.shape != (len(scores), 4):
+        raise KexploreError(
+            f"`boxes` and `scores` must have shapes [n,4] and [n], not {dims(boxes.shape)} and {dims(scores.shape)}"
+        )
+    limit = scalar(size, "max_output_size")
+    require(limit >= 0, "`max_output_size` cannot be negative")
+    most, threshold = (boxes.dtype.type(scalar(*pair)) for pair in ((iou, "iou_threshold"), (least, "score_threshold")))
+    require(0 <= most <= 1, "`iou_threshold` must be in [0, 1]")
+    if pad:
+        check_size((limit,), "int32")
+    if sigma == 0 and (chosen := _greedy(boxes, scores, limit, most, threshold)) is not None:
+        final = scores[chosen]
+    else:
+        chosen, final = _decaying(boxes, scores, limit, most, threshold, sigma)
+    count = len(chosen)
+    if pad:
+        chosen, final = (
+            np.concatenate([part, np.zeros(limit - count, part.dtype)]) for part in (chosen.astype(np.int32), final)
+        )
+    return chosen, final, count
+
+
+@kernel("NonMaxSuppressionV2", samples=[Sample("the first two overlap", **_BOXES)])
+def non_max_suppression_v2(boxes: Array, scores: Array, max_output_size: Array, iou_threshold: Array) -> Array:
+    """The indices of the best boxes, leaving out any that overlaps a better one by more than the threshold."""
+    return _suppress(boxes, scores, max_output_size, iou_threshold, _NO_THRESHOLD)[0]
+
+
+@kernel("NonMaxSuppressionV3", samples=[Sample("the first two overlap", score_threshold=0.0, **_BOXES)])
+def non_max_suppression_v3(
+    boxes: Array, scores: Array, max_output_size: Array, iou_threshold: Array, score_threshold: Array
+) -> Array:
+    """Non-max suppression of the boxes that score above a threshold."""
+    return _suppress(boxes, scores, max_output_size, iou_threshold, score_threshold)[0]
+
+
+@kernel("NonMaxSuppressionV4", samples=[Sample("padded", score_threshold=0.5, pad_to_max_output_size=True, **_BOXES)])
+def non_max_suppression_v4(*inputs: Array, pad_to_max_output_size: bool) -> tuple[Array, int]:
+    """Non-max suppression that can pad its result with zeros, and says how many indices are real."""
+    chosen, _, count = _suppress(*inputs, pad=pad_to_max_output_size)
+    return chosen, count
+
+
+@kernel(
+    "NonMaxSuppressionV5", samples=[Sample("overlap costs score", score_threshold=0.0, soft_nms_sigma=0.5, **_BOXES)]
+)
+def non_max_suppression_v5(*inputs: Array, pad_to_max_output_size: bool) -> tuple[Array, Array, int]:
+    """Soft non-max suppression: with a sigma above 0, overlap lowers a box's score instead of dropping the box."""
+    *inputs_of_v4, sigma = inputs
+    check_rank(sigma, "soft_nms_sigma", 0)
+    require(sigma >= 0, "`soft_nms_sigma` cannot be negative")
+    return _suppress(*inputs_of_v4, sigma=sigma[()], pad=pad_to_max_output_size)

@@ -1,0 +1,143 @@
+"""Ops that sample images at computed coordinates: crops and projective transforms."""
+
+import numpy as np
+
+from ...registry import KexploreError
+from ..checks import check_indices, check_rank, check_size, dims, require, scalar
+from ..definition import Sample, kernel
+from ..tensors import Array
+from ._pieces import pieces
+from ._sampling import image_size, lerp, rounded
+
+_IMAGE = [[[[1.0], [2.0]], [[3.0], [4.0]]]]
+
+
+def _crop_axis(start: Array, end: Array, size: int, count: int, nearest: bool) -> tuple[Array, Array, Array]:
+    """For each box and new pixel: the old pixels on either side, how far between them it is, and if it is outside."""
+    if count > 1:
+        positions = start * (size - 1) + np.arange(count, dtype=np.float32) * ((end - start) * (size - 1) / (count - 1))
+    else:
+        positions = (start + end) * ((size - 1) / 2)
+    clamped = np.fmin(np.fmax(positions, 0), size - 1)
+    sides = rounded(clamped)[None] if nearest else np.array([np.floor(clamped), np.ceil(clamped)])
+    return sides.astype(np.intp), clamped - sides[0], clamped != positions
+
+
+@kernel(
+    "CropAndResize",
+    samples=[
+        Sample("the whole image, larger", image=_IMAGE, boxes=[[0.0, 0.0, 1.0, 1.0]], box_ind=[0], crop_size=[3, 3]),
+        Sample("past the edge", image=_IMAGE, boxes=[[0.0, 0.0, 1.0, 2.0]], box_ind=[0], crop_size=[2, 3]),
+    ],
+)
+def crop_and_resize(
+    image: Array, boxes: Array, box_ind: Array, crop_size: Array, *, method: str, extrapolation_value: float
+) -> Array:
+    """Cuts boxes, given as [y1, x1, y2, x2] in fractions of the image, out of a batch, and resizes each."""
+    check_rank(image, "image", 4)
+    batch, height, width, channels = image.shape
+    require(height and width, "the image's height and width cannot be 0")
+    if box_ind.ndim != 1 or boxes.ndim != 2 or (boxes.shape != (len(box_ind), 4) and boxes.size + box_ind.size):
+        raise KexploreError(
+            f"`boxes` and `box_ind` must have shapes [n,4] and [n], not {dims(boxes.shape)} and {dims(box_ind.shape)}"
+        )
+    shape = (len(box_ind), *image_size(crop_size, "crop_size"), channels)
+    check_size(shape, "float32")
+    check_indices(box_ind, batch, "box_ind")
+    require(np.isfinite(boxes).all(), "`boxes` must be finite")
+    result = np.empty(shape, np.float32)
+    if not result.size:
+        return result
+    check_size((2, len(boxes), shape[1] + shape[2]), "int64")
+    nearest = method == "nearest"
+    rows, down, above = _crop_axis(boxes[:, 0:1], boxes[:, 2:3], height, shape[1], nearest)
+    columns, across, beside = _crop_axis(boxes[:, 1:2], boxes[:, 3:4], width, shape[2], nearest)
+    rows = (rows + box_ind[:, None].astype(np.intp) * height) * width
+    pixels = image.reshape(-1, channels)
+    for box, part in pieces(shape[:2], 2 * shape[2] * channels):
+        index = rows[None, :, box, part, None] + columns[:, None, box, None]
+        corners = pixels.take(index, 0).astype(np.float32, copy=False)
+        if nearest:
+            result[box, part] = corners[0, 0]
+        else:
+            top, bottom = lerp(corners[0], corners[1], across[box, None, :, None].repeat(channels, 3))
+            lerp(top, bottom, down[box, part, None, None], result[box, part])
+    result[above] = result.swapaxes(1, 2)[beside] = extrapolation_value
+    return result
+
+
+def _brought_inside(x: Array, size: int, fill_mode: str) -> Array:
+    if fill_mode == "CONSTANT":
+        return x
+    if fill_mode == "REFLECT":
+        period = 2 * size
+        folded = x - period * np.trunc(x / period)
+        below = np.where(folded < -size, folded + period, -folded - 1)
+        x = np.where(x < 0, below, np.where(folded >= size, period - folded - 1, folded))
+    elif fill_mode == "WRAP" and size > 1:
+        turns = np.trunc(x / (size - 1)) - (x < 0)
+        x = np.where((x < 0) | (x > size - 1), x - size * turns, x)
+    return np.minimum(np.maximum(x, 0), size - 1)
+
+
+def _framed_index(x: Array, size: int) -> Array:
+    """Whole coordinates as indices into an axis with a border of one pixel, where all that is outside lands."""
+    return np.fmin(np.fmax(x, -1), size).astype(np.intp) + 1
+
+
+@kernel(
+    "ImageProjectiveTransformV3",
+    samples=[
+        Sample(
+            "half a pixel to the left",
+            images=_IMAGE,
+            transforms=[[1.0, 0.0, 0.5, 0.0, 1.0, 0.0, 0.0, 0.0]],
+            output_shape=[2, 2],
+            fill_value=0.0,
+            interpolation="BILINEAR",
+        )
+    ],
+)
+def image_projective_transform(
+    images: Array, transforms: Array, output_shape: Array, fill_value: Array, *, interpolation: str, fill_mode: str
+) -> Array:
+    """Warps images. Each transform is the first eight numbers of a 3×3 matrix, from an output point to its source."""
+    require(interpolation in ("NEAREST", "BILINEAR"), "`interpolation` must be NEAREST or BILINEAR")
+    require(
+        fill_mode in ("CONSTANT", "NEAREST", "REFLECT", "WRAP"),
+        "`fill_mode` must be CONSTANT, NEAREST, REFLECT or WRAP",
+    )
+    check_rank(images, "images", 4)
+    batch, height, width, channels = images.shape
+    if transforms.shape not in ((1, 8), (batch, 8)):
+        raise KexploreError(f"`transforms` must have the shape [1,8] or [{batch},8], not {dims(transforms.shape)}")
+    shape = (batch, *image_size(output_shape, "output_shape"), channels)
+    check_size(shape, images.dtype)
+    scalar(fill_value, "fill_value")
+    fill, result = fill_value.astype(images.dtype), np.empty(shape, images.dtype)
+    if not result.size:
+        return result
+    framed = np.full((batch, height + 2, width + 2, channels), fill)
+    framed[:, 1:-1, 1:-1] = images
+    pixels = framed.reshape(-1, channels)
+    origins = np.arange(batch).reshape(-1, 1, 1) * (height + 2)
+    matrices = np.ones((9, batch, 1, 1), np.float32)
+    matrices[:8, :, 0, 0] = transforms.T
+    ys, xs = np.arange(shape[1], dtype=np.float32)[:, None], np.arange(shape[2], dtype=np.float32)
+    for piece in pieces(shape[:3], 4 * channels):
+        matrix = matrices[:, piece[0]]
+        x, y, depth = matrix[0::3] * xs[piece[2]] + matrix[1::3] * ys[piece[1]] + matrix[2::3]
+        x, y = _brought_inside(x / depth, width, fill_mode), _brought_inside(y / depth, height, fill_mode)
+        if interpolation == "NEAREST":
+            rows = (origins[piece[0]] + _framed_index(rounded(y), height)) * (width + 2)
+            result[piece] = pixels.take(rows + _framed_index(rounded(x), width), 0)
+        else:
+            left, top = np.floor(x), np.floor(y)
+            columns, rows = np.array([left, left + 1]), np.array([top, top + 1])
+            index = (origins[piece[0]] + _framed_index(rows, height)) * (width + 2)
+            corners = pixels.take(index + _framed_index(columns, width)[:, None], 0).astype(np.float32, copy=False)
+            corners = np.ascontiguousarray(corners.transpose(5, 0, 1, 2, 3, 4))
+            lines = (columns[1] - x) * corners[:, 0] + (x - left) * corners[:, 1]
+            result[piece].transpose(3, 0, 1, 2)[...] = (rows[1] - y) * lines[:, 0] + (y - top) * lines[:, 1]
+        result[piece][depth == 0] = fill
+    return result
