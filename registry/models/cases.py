@@ -60,15 +60,19 @@ def _inside(values: Iterable[AttrValue]) -> Iterator[AttrValue]:
             yield from _inside(inner for _, inner in func.attrs)
 
 
-def _substitute(value: AttrValue, binding: Attrs) -> AttrValue:
+def substitute(value: AttrValue, binding: Attrs) -> AttrValue:
+    """`value` with the caller's attrs in place of placeholders."""
     if value.kind == "placeholder":
         return binding.get(value.value, value)
     if value.kind != "func":
         return value
-    funcs = [
-        Func(f.name, tuple((name, _substitute(inner, binding)) for name, inner in f.attrs)) for f in value.elements
-    ]
+    funcs = [Func(f.name, tuple((name, substitute(inner, binding)) for name, inner in f.attrs)) for f in value.elements]
     return value._replace(value=tuple(funcs) if value.is_list else funcs[0])
+
+
+def _named(form: Form) -> list[str]:
+    """The names that could be functions which the form calls."""
+    return [form.op, *(func.name for value in form.attrs.values() if value.kind == "func" for func in value.elements)]
 
 
 def _spared_by_xla(scope: Scope, target: Target, model: Model) -> list[str]:
@@ -130,7 +134,7 @@ class Walk:
         if key not in self._cases:
             attrs, pin = form.attrs, device_type(form.device)
             if binding:
-                attrs = {name: _substitute(value, dict(binding)) for name, value in attrs.items()}
+                attrs = {name: substitute(value, dict(binding)) for name, value in attrs.items()}
             role = "call" if form.op in self.model.functions else form.role
             where = CPU if pin == CPU and not is_jit(device) else device
             case = self._cases[key] = Case(form.op, attrs, role, where, pin, spared)
@@ -192,14 +196,16 @@ class Walk:
                 self._add(case, Site(scope, positions, roots))
                 for number in self._callees[case]:
                     self._roots[number] |= roots
-        for name in filter(model.functions.__contains__, model.python_functions):
-            device = self.device if self.reach.computing & PYTHON else host
-            self._roots[self._instance(model.functions[name], device, {})] |= PYTHON
         self._enter_new_instances()
-        for scope in model.functions.values():
-            if scope not in self._placeholders:  # nothing calls it
-                self._instance(scope, host, {})
+        for_python = set(model.python_functions)
+        # Callers first, so that a function which only such a caller uses is not also taken on its own.
+        called = {name for scope in model.functions.values() for form in scope.members for name in _named(form)}
+        for scope in sorted(model.functions.values(), key=lambda scope: scope.name in called):
+            if scope not in self._placeholders:  # no call has led to it
+                self._instance(scope, self.device if scope.name in for_python else host, {})
                 self._enter_new_instances()
+        for number, instance in enumerate(self._instances):
+            self._roots[number] |= PYTHON if instance.scope.name in for_python else 0
 
         def callees(number: int) -> list[int]:
             return [found for case, _ in self._bodies[number] if case.spared != DEAD for found in self._callees[case]]

@@ -12,12 +12,13 @@ from ..spelling import shorten
 from ..target import Target
 from ..validation import Fault
 from ..verdict import Verdict
-from . import releases, wording
+from . import wording
 from .cases import Case, Site, Walk
 from .graphs import Progress
 from .model import MXNET, SAVED_MODEL, TFLITE, Model, Scope
 from .reader import quiet, require_match
 from .registration import control_flow_note, header_pairs
+from .releases import find_addons, find_floor, made_by
 from .report import NOT_CHECKED, OK, Floor, OpUse, Report
 from .rules import Ruling, blocks, refuses_version, rule
 from .tally import Tally
@@ -165,8 +166,10 @@ def _roots_by_position(sites: Iterable[Site]) -> dict[int, int]:
     return roots
 
 
-def check(model: Model, target: Target, device: str = CPU, progress: Progress | None = None) -> Report:
-    """Whether `model` loads and runs on `target`, and if not, why."""
+def check(
+    model: Model, target: Target, device: str = CPU, progress: Progress | None = None, *, releases: bool = True
+) -> Report:
+    """Whether `model` loads and runs on `target`, and if not, why. `releases` adds the oldest release and add-ons."""
     require_match(model, target)
     progress, asked = progress or quiet, target.device(device)
     no_cuda = asked in (GPU, XLA_GPU) and not target.build.cuda and target.name.startswith("tensorflow-cpu")
@@ -192,10 +195,10 @@ def check(model: Model, target: Target, device: str = CPU, progress: Progress | 
     if header and target.selection:
         notes += header.notes + control_flow_note(work.walk, work.whole, target.selection.keeps_op)
     main, asides = work.tally.findings()
-    report = Report(model, target, work.walk.device, main, asides, ops, tuple(notes), releases.made_by(model))
-    if model.kind == MXNET or report.status == NOT_CHECKED:
+    report = Report(model, target, work.walk.device, main, asides, ops, tuple(notes), made_by(model))
+    if not releases or model.kind == MXNET or report.status == NOT_CHECKED:
         return replace(report, header=header)
     progress("looking for the oldest release that runs it")
-    floor = Floor(None, ()) if work.is_malformed else releases.floor(model, cases)
-    addons = releases.addons({case.op for case in cases if case.role == "op"}, work.whole)
+    floor = Floor(None, ()) if work.is_malformed else find_floor(model, cases)
+    addons = find_addons({case.op for case in cases if case.role == "op"}, work.whole)
     return replace(report, floor=floor, addons=addons, header=header)

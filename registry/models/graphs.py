@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
 from google.protobuf.message import DecodeError
 
-from ..convert import op_from_proto, value_from_proto
+from ..convert import op_from_proto
 from ..errors import KexploreError
 from ..files import decode
-from ..limits import NESTING, TEXT_MODEL_BYTES, size_text
-from ..lookup import LABEL
+from ..limits import MIB, NESTING, TEXT_MODEL_BYTES, size_text
 from ..ops import Op
 from ..proto import pb
 from ..spelling import listing, shorten
-from ..values import AttrValue
-from .model import GRAPH, LOWERED, META_GRAPH, MUST_COMPILE, SAVED_MODEL, Form, Model, Node, Scope, Signature
+from .forms import Forms
+from .model import GRAPH, META_GRAPH, MUST_COMPILE, SAVED_MODEL, Model, Node, Scope, Signature
 
 Progress = Callable[[str], None]
 
@@ -27,59 +28,18 @@ _TEXT_KINDS |= {"debug_info": GRAPH, "asset_file_def": META_GRAPH}
 _FIRST_FIELD = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#[^\n]*+)*+(\w++)(?:\s|#[^\n]*+)*+[:{<]")
 _INIT_OP = "__saved_model_init_op"
 _INIT_COLLECTIONS = ("saved_model_main_op", "legacy_init_op")
-# Free text that differs from node to node and that no build constrains.
-_NAME_ATTRS = frozenset({"shared_name", "debug_name", "var_name", "frame_name", "tensor_array_name", "token"})
+_LIGHT_BYTES, _LIGHT_NODE_BYTES = 16 * MIB, 1000
 _STEP = 50_000  # nodes or lines between progress reports
-
-
-class Forms:
-    """Gives nodes the same `Form` when they differ only in what cannot change a verdict."""
-
-    def __init__(self) -> None:
-        self._attrs: dict[bytes, tuple[str, AttrValue, Any]] = {}
-        self._forms: dict[Any, Form] = {}
-        self._seen: dict[bytes, Form] = {}
-        self.colocations: set[bytes] = set()
-
-    def _attr(self, attr: Any) -> tuple[str, AttrValue, Any]:
-        """The name, the value, and the part of the value that matters: None if nothing does."""
-        key = attr.SerializeToString()
-        if key not in self._attrs:
-            name, value = attr.key, value_from_proto(attr.value)
-            essence: Any = value
-            if name.startswith("_") and name not in (LABEL, MUST_COMPILE, LOWERED) and value.kind != "func":
-                essence = None
-                self.colocations.update(value.elements if name == "_class" and value.kind == "string" else ())
-            elif value.type == "tensor":
-                essence = value.type, value.value.dtype
-            elif value.kind in ("shape", "float") or (name in _NAME_ATTRS and value.kind == "string"):
-                essence = value.type, len(value.elements)
-            self._attrs[key] = name, value, essence
-        return self._attrs[key]
-
-    def of(self, node: pb.NodeOutline) -> Form:
-        """Takes the node's name and inputs away."""
-        node.ClearField("name")
-        node.ClearField("input")
-        key = node.SerializeToString()
-        if form := self._seen.get(key):
-            return form
-        attrs = {name: (value, essence) for name, value, essence in map(self._attr, node.attr) if essence}
-        essence = node.op, node.device, frozenset([(name, essence) for name, (_, essence) in attrs.items()])
-        if essence not in self._forms:
-            self._forms[essence] = Form(node.op, node.device, {name: attrs[name][0] for name in sorted(attrs)})
-        form = self._seen[key] = self._forms[essence]
-        return form
 
 
 def _scope(name: str, nodes: Sequence[pb.NodeOutline], forms: Forms, progress: Progress) -> Scope:
     scope = Scope(name)
     add_name, add_inputs, add_form, form_of = scope.names.append, scope.inputs.append, scope.forms.append, forms.of
+    remaining = iter(nodes)
     for start in range(0, len(nodes), _STEP):
         if len(nodes) > _STEP:
             progress(f"reading node {start:,} of {len(nodes):,}")
-        for position in range(start, min(start + _STEP, len(nodes))):
-            node = nodes[position]
+        for node in islice(remaining, _STEP):
             add_name(node.name)
             add_inputs(node.input[:])
             add_form(form_of(node))
@@ -113,11 +73,9 @@ class GraphModel(Model):
         try:
             message: Any = _MESSAGES[self.kind].FromString(self.data)
         except DecodeError:
-            raise KexploreError(f"{self.path} is damaged: a tensor in it does not parse") from None
+            raise KexploreError(f"{self.path} is damaged: part of it does not parse") from None
         self.data = b""
-        if self.kind == SAVED_MODEL:
-            message = message.meta_graphs[self.number]
-        return message if self.kind == GRAPH else message.graph_def
+        return _graphs(self.kind, message)[1][self.number]
 
     @property
     def graph_def(self) -> pb.GraphDef:
@@ -173,22 +131,43 @@ def _pick(path: str, tag_sets: Sequence[tuple[str, ...]], tags: frozenset[str] |
 
 def _looks_real(graph: pb.GraphOutline) -> bool:
     """Many byte strings parse as a protobuf by chance, but few start with a named node of a named op."""
-    nodes = graph.node or next((function.node_def for function in graph.library.function if function.node_def), ())
+    nodes = next(filter(None, _node_lists([graph])), ())
     return any(node.name and node.op and (node.name + node.op).isprintable() for node in nodes[:1])
+
+
+def _graphs(kind: str, message: Any) -> tuple[Sequence[Any], list[Any]]:
+    """The meta graphs and the graphs in a message or its outline."""
+    metas = message.meta_graphs if kind == SAVED_MODEL else [message] if kind == META_GRAPH else []
+    return metas, [message] if kind == GRAPH else [meta.graph_def for meta in metas]
+
+
+def _node_lists(graphs: Iterable[Any]) -> Iterator[Sequence[Any]]:
+    for graph in graphs:
+        yield graph.node
+        yield from (function.node_def for function in graph.library.function)
+
+
+def _without_weights(kind: str, data: bytes) -> bytes:
+    message = _MESSAGES[kind].FromString(data)
+    for node in chain.from_iterable(_node_lists(_graphs(kind, message)[1])):
+        if node.op == "Const" and "value" in node.attr and node.attr["value"].HasField("tensor"):
+            tensor = node.attr["value"].tensor
+            tensor.CopyFrom(pb.TensorProto(dtype=tensor.dtype, tensor_shape=tensor.tensor_shape))
+    return message.SerializeToString()
 
 
 def _outline(data: bytes, kinds: Iterable[str]) -> tuple[str, Sequence[pb.MetaGraphOutline], list[Any]] | None:
     """The first of `kinds` that fits, with its meta graphs and their graphs."""
     for kind in kinds:
-        try:
-            message: Any = _OUTLINES[kind].FromString(data)
-        except DecodeError:
-            continue
-        metas = {GRAPH: (), META_GRAPH: (message,)}[kind] if kind != SAVED_MODEL else message.meta_graphs
-        graphs = [message] if kind == GRAPH else [meta.graph_def for meta in metas]
-        if any(map(_looks_real, graphs)):
-            return kind, metas, graphs
-        del message, metas, graphs  # frees the weights before the next attempt copies them
+        with suppress(DecodeError):
+            metas, graphs = _graphs(kind, _OUTLINES[kind].FromString(data))
+            real, count = any(map(_looks_real, graphs)), sum(map(len, _node_lists(graphs)))
+            # Reading an attr copies it, which is too dear where the file is nearly all weights.
+            if real and len(data) < _LIGHT_BYTES + _LIGHT_NODE_BYTES * count:
+                return kind, metas, graphs
+            del metas, graphs  # the next parse copies the weights again
+            if real:
+                return kind, *_graphs(kind, _OUTLINES[kind].FromString(_without_weights(kind, data)))
     return None
 
 
@@ -230,8 +209,10 @@ def read_graph(path: str, data: bytes, tags: frozenset[str] | None, progress: Pr
     tag_sets = tuple(tuple(meta.meta_info_def.tags) for meta in metas)
     number = _pick(path, tag_sets, tags) if kind == SAVED_MODEL else 0
     graph: pb.GraphOutline = graphs[number]
-    graph.DiscardUnknownFields()
-    model = GraphModel(path, kind, tuple(_scopes(graph, progress)), tag_sets=tag_sets)
+    try:
+        model = GraphModel(path, kind, tuple(_scopes(graph, progress)), tag_sets=tag_sets)
+    except DecodeError:
+        raise KexploreError(f"{path} is damaged: an attr does not parse, or nests deeper than {NESTING}") from None
     model.data, model.number, model.op_list = data, number, b""
     model.producer, model.min_consumer = graph.versions.producer, graph.versions.min_consumer
     model.bad_consumers = tuple(graph.versions.bad_consumers)

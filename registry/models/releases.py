@@ -41,7 +41,7 @@ def _runs(model: Model, case: Case, release: Build) -> bool:
     return any(not any(blocks(case, f) for f in rule(model, history.view(name), case).faults) for name in names)
 
 
-def floor(model: Model, cases: Sequence[Case]) -> Floor:
+def find_floor(model: Model, cases: Sequence[Case]) -> Floor:
     cases = [case for case in cases if case.role == "op" and (case.loaded or case.needed)]
     releases = history.releases()
     for number, release in enumerate(releases):
@@ -57,7 +57,7 @@ def floor(model: Model, cases: Sequence[Case]) -> Floor:
     return Floor(None, tuple(sorted(hopeless)))
 
 
-def addons(ops: Iterable[str], target: Target) -> tuple[Addon, ...]:
+def find_addons(ops: Iterable[str], target: Target) -> tuple[Addon, ...]:
     """Each add-on in the release that goes with `target`, or else in its newest."""
     found: dict[Build, list[str]] = {}
     for op in sorted(ops):

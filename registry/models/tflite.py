@@ -11,7 +11,7 @@ from google.protobuf.message import DecodeError
 
 from ..errors import KexploreError
 from ..proto import pb
-from .graphs import Forms
+from .forms import Forms
 from .model import TFLITE, Form, Model, Node, Scope
 from .tflite_builtins import BUILTINS
 
@@ -92,7 +92,7 @@ class _LiteModel(Model):
         try:
             return pb.NodeDef.FromString(self.stored[node]) if node in self.stored else None
         except DecodeError:
-            raise KexploreError(f"{self.path} is damaged: a tensor in it does not parse") from None
+            raise KexploreError(f"{self.path} is damaged: part of it does not parse") from None
 
 
 def _operator_code(code: _Table) -> Form:
@@ -120,7 +120,6 @@ def _read(path: str, file: _File) -> Model:
                 options = operator.blob(5) or file.take(operator.number(9, 8), operator.number(10, 8))
                 data = stored[Node(scope, position)] = _flex_node(options) if options else b""
                 node = pb.NodeOutline.FromString(data)
-                node.DiscardUnknownFields()
                 node.op, node.device = node.op or form.op, ""
                 form = forms.of(node)
             # Operators have no names, so each goes by its first result.

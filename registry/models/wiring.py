@@ -13,10 +13,11 @@ from ..spelling import plural, shorten
 from ..target import Target
 from .model import Form, Model, Scope
 
-_ANY = "?"  # a dtype that cannot be told
+# What an input can stand for besides a dtype: any one tensor, any number of them, an ordering, or nothing that exists.
+_ANY, _ANY_LIST, _CONTROL, _ABSENT = "?", "?...", "^", "!"
 _LOOP_BACK = ("NextIteration", "RefNextIteration")
 _NODE_NAME = re.compile(r"[A-Za-z0-9.][A-Za-z0-9_./>-]*")
-_FEW = 64
+_LIST_COMPARED = 1000  # a list input can claim any length
 
 
 class Flaw(NamedTuple):
@@ -39,6 +40,9 @@ class _Port(NamedTuple):
         return repeat(self.dtypes[0], self.size) if len(self.dtypes) == 1 else self.dtypes
 
 
+_Feed = str | _Port
+
+
 def _ports(args: Iterable[Arg], attrs: Attrs) -> list[_Port] | None:
     """None where the attrs do not tell how many tensors there are."""
     ports = []
@@ -58,31 +62,80 @@ def _ports(args: Iterable[Arg], attrs: Attrs) -> list[_Port] | None:
     return ports
 
 
-class _Sockets(NamedTuple):
-    inputs: list[_Port] | None = None
-    outputs: list[_Port] | None = None
-    # For the common node, whose inputs are all first outputs:
-    wants: list[str] | None = None
-    first_output: str = ""  # how a function body names it, after the node's name
-    first_dtype: str | None = None
+class _Sockets:
+    """A form's inputs and outputs. Either is None if it cannot be told."""
+
+    def __init__(self, name: str, op: Op | None, given: Attrs) -> None:
+        attrs = {**op.defaults, **given} if op else {}
+        self._op = name
+        self.inputs, self.outputs = op and _ports(op.inputs, attrs), op and _ports(op.outputs, attrs)
+        first = next((port for port in self.outputs or () if port.size), None)
+        self.first_name, self.first_dtype = (f":{first.name}:0", first.dtype(0)) if first else ("", None)
+        self.complaints: dict[tuple[_Feed, ...], str] = {}
+
+    def complaint(self, feeds: tuple[_Feed, ...]) -> str:
+        """What is wrong with a node that is given these; empty if nothing is."""
+        if _ABSENT in feeds:
+            return "an input names a node or output that is not there"
+        data = [feed for feed in feeds if feed != _CONTROL]
+        if _CONTROL in feeds[: len(data)]:
+            return "a data input comes after a control input"
+        if self.inputs is None or _ANY_LIST in data:
+            return ""
+        given = sum(feed.size if isinstance(feed, _Port) else 1 for feed in data)
+        if given != (count := sum(port.size for port in self.inputs)):
+            return f"`{self._op}` takes {plural(count, 'input')}, and is given {given}"
+        slots = ((port.name, dtype) for port in self.inputs for dtype in port.each())
+        dtypes = chain.from_iterable(feed.each() if isinstance(feed, _Port) else [feed] for feed in data)
+        for (name, wanted), dtype in zip(slots, islice(dtypes, len(data) + _LIST_COMPARED)):
+            if _ANY not in (wanted, dtype) and wanted not in (dtype, dtype.removesuffix("_ref")):
+                return f"input `{name}` of `{self._op}` must be {wanted}, and is given {dtype}"
+        return ""
 
 
-def _sockets(op: Op | None, given: Attrs) -> _Sockets:
-    if op is None:
-        return _Sockets()
-    attrs = {**op.defaults, **given}
-    inputs, outputs = _ports(op.inputs, attrs), _ports(op.outputs, attrs)
-    few = inputs is not None and sum(port.size for port in inputs) <= _FEW
-    wants = [dtype for port in inputs or () for dtype in port.each()] if few else None
-    if first := next((port for port in outputs or () if port.size), None):
-        return _Sockets(inputs, outputs, wants, f":{first.name}:0", first.dtype(0).removesuffix("_ref"))
-    return _Sockets(inputs, outputs, wants)
+def _element(ports: Iterable[_Port], text: str) -> str:
+    """The dtype of the tensor with this index."""
+    index = int(text) if text.isascii() and text.isdigit() and len(text) < 19 else -1
+    for port in ports if index >= 0 else ():
+        if index < port.size:
+            return port.dtype(index)
+        index -= port.size
+    return _ABSENT
 
 
-def _index(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 19):
-        raise LookupError(text)
-    return int(text)
+class _Feeds(dict[str, _Feed]):
+    """What each input's name stands for. Nodes enter their first output as they pass; the rest are worked out."""
+
+    def __init__(self, scope: Scope, sockets: dict[Form, _Sockets]) -> None:
+        self._scope, self._sockets = scope, sockets
+        self.arguments = {arg.name: _ports([arg], {}) for arg in (scope.signature.inputs if scope.signature else ())}
+        self.position = 0  # of the node that is asking
+        self.in_order = True  # so far every input comes before its user, so there is no cycle
+
+    def _find(self, tensor: str) -> _Feed:
+        scope, is_control = self._scope, tensor.startswith("^")
+        name, _, rest = (tensor[1:], "", "") if is_control else tensor.partition(":")
+        if name in self.arguments:
+            ports = self.arguments[name]
+        elif (source := scope.positions.get(name)) is None:
+            return _ABSENT
+        else:
+            self.in_order &= source < self.position or scope.forms[source].op in _LOOP_BACK
+            ports = self._sockets[scope.forms[source]].outputs
+            if scope.signature is None:
+                rest = rest or "0"
+            elif not is_control:  # in a function it is node:output:index, or node:output for a whole list
+                output, _, rest = rest.partition(":")
+                ports = ports and [port for port in ports if port.name == output]
+        if is_control:
+            return _CONTROL
+        if ports is None:
+            return _ANY if rest else _ANY_LIST
+        return _element(ports, rest) if rest or not ports else ports[0]
+
+    def __missing__(self, tensor: str) -> _Feed:
+        feed = self[tensor] = self._find(tensor)
+        return feed
 
 
 class Wiring:
@@ -90,89 +143,44 @@ class Wiring:
         self._model, self._target = model, target
         self._sockets: dict[Form, _Sockets] = {}
 
-    def _given(self, scope: Scope, arguments: dict[str, _Port | None], tensor: str) -> Iterable[str] | None:
-        """The dtypes that an input stands for, or None if even their number is unknown. Raises LookupError."""
-        name, *rest = tensor.split(":")
-        if name in arguments:
-            port = arguments[name]
-        else:
-            outputs = self._sockets[scope.forms[scope.positions[name]]].outputs
-            if outputs is None:
-                return None if scope.signature and len(rest) == 1 else [_ANY]
-            if scope.signature is None:
-                index = _index(":".join(rest)) if rest else 0
-                for port in outputs:
-                    if index < port.size:
-                        return [port.dtype(index)]
-                    index -= port.size
-                raise LookupError(tensor)
-            port = {port.name: port for port in outputs}[rest.pop(0)]
-        if not rest:
-            return port and port.each()
-        if port and _index(":".join(rest)) >= port.size:
-            raise LookupError(tensor)
-        return [port.dtype(int(rest[0])) if port else _ANY]
-
-    def _node_flaw(self, scope: Scope, arguments: dict[str, _Port | None], position: int) -> tuple[str, str] | None:
-        form, inputs = scope.forms[position], scope.inputs[position]
-        data = [tensor for tensor in inputs if not tensor.startswith("^")]
-        if data != inputs[: len(data)]:
-            return "a data input comes after a control input", ""
-        given = []
-        for tensor in inputs:
-            try:
-                if not tensor.startswith("^"):
-                    given.append(self._given(scope, arguments, tensor))
-                elif tensor[1:] not in scope.positions and tensor[1:] not in arguments:
-                    raise LookupError(tensor)
-            except LookupError:
-                return "an input names a node or output that is not there", f"there is no `{shorten(tensor)}`"
-        ports = self._sockets[form].inputs
-        if ports is None or any(dtypes is None for dtypes in given):
-            return None
-        found = list(islice(chain.from_iterable(given), len(data) + _FEW * _FEW))
-        if len(found) != (count := sum(port.size for port in ports)):
-            return f"`{form.op}` takes {plural(count, 'input')}, and is given {len(found)}", ""
-        slots = ((port.name, dtype) for port in ports for dtype in port.each())
-        for (name, wanted), dtype in zip(slots, found):
-            if _ANY not in (wanted, dtype) and wanted not in (dtype, dtype.removesuffix("_ref")):
-                return f"input `{name}` of `{form.op}` must be {wanted}, and is given {dtype}", ""
-        return None
-
     def flaws(self, scope: Scope) -> Iterator[Flaw]:
-        for form in scope.members.keys() - self._sockets.keys():
+        for form in (form for form in scope.members if form not in self._sockets):
             function = self._model.functions.get(form.op)
-            self._sockets[form] = _sockets(
-                function.signature if function else self._target.ops.get(form.op), form.attrs
-            )
-        arguments: dict[str, _Port | None] = {}
-        for arg in scope.signature.inputs if scope.signature else ():
-            arguments[arg.name] = (_ports([arg], {}) or [None])[0]
-        seen: dict[str, str | None] = {name: port.dtype(0) for name, port in arguments.items() if port}
-        in_order, dtype_of, in_function = True, seen.get, scope.signature is not None
-        sockets = map(self._sockets.__getitem__, scope.forms)
-        for position, (name, inputs, socket) in enumerate(zip(scope.names, scope.inputs, sockets)):
-            if [*map(dtype_of, inputs)] != socket.wants:
-                if flaw := self._node_flaw(scope, arguments, position):
-                    yield Flaw(*flaw, position)
-                in_order = in_order and all(source < position for source in _sources(scope, position))
-            seen[name + socket.first_output if in_function else name] = socket.first_dtype
-        yield from _name_flaws(scope, arguments)
-        if not in_order:
-            try:
-                TopologicalSorter({position: _sources(scope, position) for position in range(len(scope))}).prepare()
-            except CycleError as error:
-                yield from (Flaw("nodes depend on each other in a cycle", "", found) for found in error.args[1][1:])
+            op = function.signature if function else self._target.ops.get(form.op)
+            self._sockets[form] = _Sockets(form.op, op, form.attrs)
+        feeds, in_function = _Feeds(scope, self._sockets), scope.signature is not None
+        feed_of, each = feeds.__getitem__, map(self._sockets.__getitem__, scope.forms)
+        for feeds.position, name, inputs, sockets in zip(range(len(scope)), scope.names, scope.inputs, each):
+            given = tuple(map(feed_of, inputs))
+            complaint = sockets.complaints.get(given)
+            if complaint is None:
+                complaint = sockets.complaints[given] = sockets.complaint(given)
+            if complaint:
+                detail = f"there is no `{shorten(inputs[given.index(_ABSENT)])}`" if _ABSENT in given else ""
+                yield Flaw(complaint, detail, feeds.position)
+            if sockets.first_dtype:
+                feeds[name + sockets.first_name if in_function else name] = sockets.first_dtype
+        yield from _name_flaws(scope, feeds.arguments)
+        if not feeds.in_order:
+            yield from (Flaw("nodes depend on each other in a cycle", "", position) for position in _cycle(scope))
 
 
-def _sources(scope: Scope, position: int) -> list[int]:
-    """The nodes that must run first. A loop's back edge does not count."""
-    found = map(scope.source, scope.inputs[position])
-    return [source for source in found if source is not None and scope.forms[source].op not in _LOOP_BACK]
+def _cycle(scope: Scope) -> list[int]:
+    """The nodes of one cycle, if there is any. A loop's back edge does not count."""
+    sources = {
+        position: [found for found in map(scope.source, inputs) if found is not None]
+        for position, (form, inputs) in enumerate(zip(scope.forms, scope.inputs))
+        if form.op not in _LOOP_BACK
+    }
+    try:
+        TopologicalSorter(sources).prepare()
+    except CycleError as error:
+        return error.args[1][1:]
+    return []
 
 
 def _name_flaws(scope: Scope, arguments: Iterable[str]) -> Iterator[Flaw]:
-    names = set(scope.names)
+    names = scope.positions
     if len(names) < len(scope):
         for name, count in Counter(scope.names).items():
             if count > 1:

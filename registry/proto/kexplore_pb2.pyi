@@ -73,6 +73,14 @@ DT_UINT8_REF: DataType
 DT_VARIANT: DataType
 DT_VARIANT_REF: DataType
 
+class AttrEntry(_message.Message):
+    __slots__ = ["key", "value"]
+    KEY_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    key: str
+    value: AttrValue
+    def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[AttrValue, _Mapping]] = ...) -> None: ...
+
 class AttrValue(_message.Message):
     __slots__ = ["b", "f", "func", "i", "list", "placeholder", "s", "shape", "tensor", "type"]
     class ListValue(_message.Message):
@@ -392,54 +400,17 @@ class NodeDef(_message.Message):
 
 class NodeOutline(_message.Message):
     __slots__ = ["attr", "device", "input", "name", "op"]
-    class Attr(_message.Message):
-        __slots__ = ["key", "value"]
-        KEY_FIELD_NUMBER: _ClassVar[int]
-        VALUE_FIELD_NUMBER: _ClassVar[int]
-        key: str
-        value: NodeOutline.Value
-        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[NodeOutline.Value, _Mapping]] = ...) -> None: ...
-    class Tensor(_message.Message):
-        __slots__ = ["dtype", "tensor_shape"]
-        DTYPE_FIELD_NUMBER: _ClassVar[int]
-        TENSOR_SHAPE_FIELD_NUMBER: _ClassVar[int]
-        dtype: DataType
-        tensor_shape: TensorShapeProto
-        def __init__(self, dtype: _Optional[_Union[DataType, str]] = ..., tensor_shape: _Optional[_Union[TensorShapeProto, _Mapping]] = ...) -> None: ...
-    class Value(_message.Message):
-        __slots__ = ["b", "f", "func", "i", "list", "placeholder", "s", "shape", "tensor", "type"]
-        B_FIELD_NUMBER: _ClassVar[int]
-        FUNC_FIELD_NUMBER: _ClassVar[int]
-        F_FIELD_NUMBER: _ClassVar[int]
-        I_FIELD_NUMBER: _ClassVar[int]
-        LIST_FIELD_NUMBER: _ClassVar[int]
-        PLACEHOLDER_FIELD_NUMBER: _ClassVar[int]
-        SHAPE_FIELD_NUMBER: _ClassVar[int]
-        S_FIELD_NUMBER: _ClassVar[int]
-        TENSOR_FIELD_NUMBER: _ClassVar[int]
-        TYPE_FIELD_NUMBER: _ClassVar[int]
-        b: bool
-        f: float
-        func: NameAttrList
-        i: int
-        list: AttrValue.ListValue
-        placeholder: str
-        s: bytes
-        shape: TensorShapeProto
-        tensor: NodeOutline.Tensor
-        type: DataType
-        def __init__(self, list: _Optional[_Union[AttrValue.ListValue, _Mapping]] = ..., s: _Optional[bytes] = ..., i: _Optional[int] = ..., f: _Optional[float] = ..., b: bool = ..., type: _Optional[_Union[DataType, str]] = ..., shape: _Optional[_Union[TensorShapeProto, _Mapping]] = ..., tensor: _Optional[_Union[NodeOutline.Tensor, _Mapping]] = ..., placeholder: _Optional[str] = ..., func: _Optional[_Union[NameAttrList, _Mapping]] = ...) -> None: ...
     ATTR_FIELD_NUMBER: _ClassVar[int]
     DEVICE_FIELD_NUMBER: _ClassVar[int]
     INPUT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OP_FIELD_NUMBER: _ClassVar[int]
-    attr: _containers.RepeatedCompositeFieldContainer[NodeOutline.Attr]
+    attr: _containers.RepeatedScalarFieldContainer[bytes]
     device: str
     input: _containers.RepeatedScalarFieldContainer[str]
     name: str
     op: str
-    def __init__(self, name: _Optional[str] = ..., op: _Optional[str] = ..., input: _Optional[_Iterable[str]] = ..., device: _Optional[str] = ..., attr: _Optional[_Iterable[_Union[NodeOutline.Attr, _Mapping]]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., op: _Optional[str] = ..., input: _Optional[_Iterable[str]] = ..., device: _Optional[str] = ..., attr: _Optional[_Iterable[bytes]] = ...) -> None: ...
 
 class OpDef(_message.Message):
     __slots__ = ["allows_uninitialized_input", "attr", "control_output", "deprecation", "description", "input_arg", "is_aggregate", "is_commutative", "is_distributed_communication", "is_stateful", "name", "output_arg", "summary"]
