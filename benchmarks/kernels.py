@@ -5,10 +5,12 @@ Each module in kernel_cases/ has `cases(size)`, which yields (op, inputs, attrs)
 """
 
 import inspect
+import os
 import runpy
 import statistics
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +39,12 @@ class Size:
 
 
 def in_tensorflow(op: str, inputs: list[Any], attrs: dict[str, Any]) -> Callable[[], object]:
+    os.environ.update(harness.QUIET)
     import tensorflow as tf
 
     function = getattr(tf.raw_ops, op)
-    named = dict(zip(inspect.signature(function).parameters, inputs)) | attrs
+    named = dict(zip(inspect.signature(function).parameters, inputs))
+    named |= {"axis" if name == "squeeze_dims" else name: value for name, value in attrs.items()}
 
     def call() -> object:
         results = function(**named)
@@ -57,8 +61,10 @@ def measure(wanted: list[str], ratios: dict[str, list[tuple[float, str]]]) -> It
                 continue
             row = [path.stem, pair[0][0]]
             for size, (op, inputs, attrs) in zip(TARGETS, pair):
-                ours = harness.call(lambda: kernels.run(op, *inputs, **attrs), 0.05)  # noqa: B023
-                theirs = harness.call(in_tensorflow(op, inputs, attrs), 0.05)
+                sides = partial(kernels.run, op, *inputs, **attrs), in_tensorflow(op, inputs, attrs)
+                # Short rounds, side by side, so that other work on the machine weighs on neither.
+                rounds = [[harness.call(side, 0.004) for side in sides] for _ in range(4 if size == "tiny" else 1)]
+                ours, theirs = map(min, zip(*rounds))
                 ratios[size].append((theirs / ours, op))
                 row += [harness.duration(ours), harness.duration(theirs), f"{theirs / ours:.2f}×"]
             yield row

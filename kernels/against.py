@@ -70,9 +70,8 @@ def _graph(trial: Trial) -> tuple[pb.GraphDef, dict[str, Array], dict[str, str]]
     feeds = {f"input{number}:0": array for number, array in enumerate(flat)}
     graph = pb.GraphDef()
     for name, array in feeds.items():
-        graph.node.add(
-            name=name[:-2], op="Placeholder", attr={"dtype": value_to_proto(AttrValue("type", dtype_of(array)))}
-        )
+        declared = {"dtype": AttrValue("type", dtype_of(array)), "shape": AttrValue("shape", array.shape)}
+        graph.node.add(name=name[:-2], op="Placeholder", attr={k: value_to_proto(v) for k, v in declared.items()})
     arrays = {name: value for name, value in trial.given_attrs.items() if not isinstance(value, AttrValue)}
     attrs = infer_attrs(
         trial.op, inputs, {name: value for name, value in trial.given_attrs.items() if name not in arrays}
@@ -80,7 +79,10 @@ def _graph(trial: Trial) -> tuple[pb.GraphDef, dict[str, Array], dict[str, str]]
     protos = {name: value_to_proto(value) for name, value in attrs.items()}
     protos |= {name: pb.AttrValue(tensor=to_proto(array)) for name, array in arrays.items()}
     graph.node.add(name="op", op=trial.op.name, input=list(feeds), attr=protos)
-    outputs = flat_outputs(trial.op, {**trial.op.defaults, **attrs})
+    attrs = {**trial.op.defaults, **attrs}
+    if trial.error and not attrs.keys() >= trial.op.attrs.keys() - arrays.keys():
+        raise trial.error
+    outputs = flat_outputs(trial.op, attrs)
     return graph, feeds, {name: f"op:{number}" for number, (name, _) in enumerate(outputs)}
 
 
@@ -117,27 +119,34 @@ def _cause(message: str) -> str:
     return re.split(r" (?:for '|used by |\[\[)\{\{node", reason)[0].strip()
 
 
-def against(trial: Trial, python: str, progress: Callable[[str], None] | None = None) -> Comparison:
-    """Runs the trial's call on the CPU of the TensorFlow that `python` imports."""
-    if any(field.error for field in trial.fields):
-        raise trial.error or KexploreError("the call is not complete")
+def _encoded(message: Any) -> str:
+    return base64.b64encode(message.SerializeToString()).decode()
+
+
+def compare(trial: Trial, version: str, run: Callable[[str], Any]) -> Comparison:
+    """`run` executes Python code where TensorFlow is, and returns the `result` that it leaves."""
     graph, feeds, fetches = _graph(trial)
     arguments = {
-        "graph": base64.b64encode(graph.SerializeToString()).decode(),
-        "feeds": {
-            name: base64.b64encode(to_proto(array).SerializeToString()).decode() for name, array in feeds.items()
-        },
+        "graph": _encoded(graph),
+        "feeds": {name: _encoded(to_proto(array)) for name, array in feeds.items()},
         "fetches": list(fetches.values()),
         "targets": [] if fetches else ["op"],
     }
+    try:
+        answer = run("".join(f"{name} = {value!r}\n" for name, value in arguments.items()) + _RUN)
+    except KexploreError as crash:
+        answer = {"error": " ".join(str(crash).split())}
+    protos = [pb.TensorProto.FromString(base64.b64decode(data)) for data in answer.get("outputs", ())]
+    outputs, error = dict(zip(fetches, map(from_proto, protos))), _cause(answer.get("error", ""))
+    return Comparison(version, outputs, error, *_judged(trial, outputs, error))
+
+
+def against(trial: Trial, python: str, progress: Callable[[str], None] | None = None) -> Comparison:
+    """Runs the trial's call on the CPU of the TensorFlow that `python` imports."""
+    if trial.error and any(field.error for field in trial.fields):
+        raise trial.error
     with Child(_interpreter(python), progress=progress) as child:
         child.step("importing tensorflow")
         version = child.ask("run", _START)
         child.step(f"running {trial.op.name}")
-        try:
-            answer = child.ask("run", "".join(f"{name} = {value!r}\n" for name, value in arguments.items()) + _RUN)
-        except KexploreError as crash:
-            answer = {"error": " ".join(str(crash).split())}
-    protos = [pb.TensorProto.FromString(base64.b64decode(data)) for data in answer.get("outputs", ())]
-    outputs, error = dict(zip(fetches, map(from_proto, protos))), _cause(answer.get("error", ""))
-    return Comparison(version, outputs, error, *_judged(trial, outputs, error))
+        return compare(trial, version, lambda code: child.ask("run", code))

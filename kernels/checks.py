@@ -62,9 +62,10 @@ def check_axis(axis: int, rank: int, name: str = "axis") -> int:
 
 def check_indices(indices: Array, size: int, name: str = "indices") -> None:
     """NumPy would wrap a negative index round."""
-    if indices.size and (indices.min() < 0 or int(indices.max()) >= size):
-        bad = next(value for value in (int(indices.min()), int(indices.max())) if not 0 <= value < size)
-        raise KexploreError(f"`{name}` holds {bad}, which is not in [0, {size})")
+    # For a few indices, argmin is several times quicker than min.
+    for value in (indices.item(indices.argmin()), indices.item(indices.argmax())) if indices.size else ():
+        if not 0 <= value < size:
+            raise KexploreError(f"`{name}` holds {value}, which is not in [0, {size})")
 
 
 def broadcast_shape(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[int, ...]:

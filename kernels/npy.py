@@ -1,5 +1,6 @@
 """Arrays in .npy and .npz files. Pickles are neither read nor written."""
 
+import io
 import os
 import warnings
 import zipfile
@@ -40,6 +41,12 @@ def _storable(array: Array) -> Array:
     if array.dtype.kind == "V" or dtype_of(array).startswith("float8"):
         return array.astype(np.float32 if is_inexact(array) else np.int8)
     return array.astype(bytes) if array.dtype == object else array
+
+
+def npy_bytes(array: Array) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, _storable(array), allow_pickle=False)
+    return buffer.getvalue()
 
 
 def save_arrays(path: StrPath, arrays: Mapping[str, Array]) -> None:

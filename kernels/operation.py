@@ -1,5 +1,7 @@
 """`Operation`, the builder that runs one op; `WrapperOperation`, which watches or changes it; and `run`."""
 
+# pyright: reportIncompatibleMethodOverride=false
+
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
@@ -9,7 +11,8 @@ from .. import registry
 from ..registry import AttrValue, Kernel, KexploreError, Op, Target
 from ..registry.devices import CPU
 from ..registry.parse import to_value
-from .plan import NoKernel, Plan, find_op, prepare
+from .dispatch import prepare
+from .plan import NoKernel, Plan, find_op
 from .target import numpy_target
 from .tensors import Array
 
@@ -98,6 +101,11 @@ class Operation:
         call = self._call
         call.device, call.prepared = self._target.device(device), None
 
+    @property
+    def default_device(self) -> str:
+        """The device of calls whose `reset` names none."""
+        return self._device
+
     def _add(self, value: Any, is_list: bool) -> Self:
         call = self._call
         if len(call.inputs) == len(call.op.inputs):
@@ -182,7 +190,7 @@ def _located(error: KexploreError, node: str) -> KexploreError:
     return error
 
 
-def _forwarded(name: str) -> Any:
+def _forwarded(name: str) -> property:
     return property(
         lambda self: getattr(self.backing_operation, name),
         lambda self, value: setattr(self.backing_operation, name, value),
@@ -195,7 +203,7 @@ class WrapperOperation(Operation):
     def __init__(self, backing_operation: Operation | None = None) -> None:
         self.backing_operation = backing_operation or Operation()
 
-    target, name, node, device = map(_forwarded, ("target", "name", "node", "device"))
+    target, name, node, device, default_device = map(_forwarded, ("target", "name", "node", "device", "default_device"))
     inputs, attrs, output_names, kernel = map(_forwarded, ("inputs", "attrs", "output_names", "kernel"))
 
     def reset(self, op: str, device: str = "", *, node: str = "", producer: int | None = None) -> Self:

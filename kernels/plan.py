@@ -1,4 +1,4 @@
-"""Everything about a call that its op, dtypes and attrs decide, worked out once and remembered."""
+"""Everything about a call that its op, dtypes and attrs decide."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from .. import registry
-from ..registry import AttrValue, KexploreError, Op, Target, Tensor, Verdict
+from ..registry import AttrValue, KexploreError, Op, Target, Verdict
 from ..registry.devices import CPU
 from ..registry.parse import to_attrs
 from ..registry.spelling import listing, unknown
 from ..registry.verdict import judge
-from .definition import definitions, on_change
+from .definition import definitions
 from .inference import flat_outputs, infer_attrs, to_inputs
 from .target import REFERENCE, numpy_target
 from .tensors import HELD, Opaque, numpy_dtype, to_tensor
@@ -22,9 +22,6 @@ Place = tuple[Target, str, int | None]
 
 _HALVES = ("float16", "bfloat16")
 _STRAY = (ValueError, TypeError, LookupError, ArithmeticError, MemoryError)
-_MOST_PLANS = 20_000
-_plans: dict[Any, "Plan"] = {}
-on_change.append(_plans.clear)
 
 
 class NoKernel(KexploreError):
@@ -69,7 +66,7 @@ def _argument(value: AttrValue) -> Any:
     return tuple(items) if value.is_list else items[0]
 
 
-def _has_array(value: Any) -> bool:
+def has_array(value: Any) -> bool:
     return any(
         isinstance(item, np.ndarray | np.generic) for item in (value if type(value) in (list, tuple) else [value])
     )
@@ -81,10 +78,11 @@ def _widened(value: Any) -> Any:
     return value.astype(np.float32) if value.dtype.itemsize == 2 and value.dtype.kind in "fV" else value
 
 
-class Plan:
-    converts = False
-    """The dtype of an object array does not show that its elements are bytes, so each call must look."""
+def _as_output(value: Any, dtype: Any) -> Any:
+    return value if isinstance(value, Opaque) else np.asarray(value, dtype)
 
+
+class Plan:
     def __init__(
         self, op: Op, attrs: Mapping[str, AttrValue], given: Mapping[str, Any], imitated: Verdict | None
     ) -> None:
@@ -99,13 +97,12 @@ class Plan:
         types = {name for value in self.attrs.values() if value.kind == "type" for name in value.elements}
         held = {name: numpy_dtype(name) for name in types.union(dtype for _, dtype in self.outputs) if name in HELD}
         self._dtypes = [held.get(dtype) for _, dtype in self.outputs]
-        self._single = len(op.outputs) == 1 and not op.outputs[0].is_list
+        self._has_lists = any(arg.is_list for arg in op.outputs)
+        self._single = len(op.outputs) == 1 and not self._has_lists
         self._widen = definition.widen and not types.isdisjoint(_HALVES)
         wanted = {name: self.attrs[name] for name in definition.keywords if name in self.attrs}
         # Arrays are bound call by call, so that a plan keeps no large value alive.
-        self._arrays = [
-            name for name, value in wanted.items() if value.kind == "tensor" and _has_array(given.get(name))
-        ]
+        self._arrays = [name for name, value in wanted.items() if value.kind == "tensor" and has_array(given.get(name))]
         arguments = {name: _argument(value) for name, value in wanted.items() if name not in self._arrays}
         self._function = partial(definition.function, **arguments) if arguments else definition.function
 
@@ -132,11 +129,13 @@ class Plan:
         """Flat, and of the declared dtypes."""
         args = self.op.outputs
         if self._single:
-            return (result if isinstance(result, Opaque) else np.asarray(result, self._dtypes[0]),)
-        parts = zip(args, [result] if len(args) == 1 else result or (), strict=True)
-        flat = [item for arg, part in parts for item in (part if arg.is_list else [part])]
-        pairs = zip(flat, self._dtypes, strict=True)
-        return tuple([item if isinstance(item, Opaque) else np.asarray(item, dtype) for item, dtype in pairs])
+            return (_as_output(result, self._dtypes[0]),)
+        flat = (result if len(args) > 1 else [result]) if args else ()
+        if self._has_lists:
+            flat = [item for arg, part in zip(args, flat) for item in (part if arg.is_list else [part])]
+        if len(flat) != len(self._dtypes):
+            raise KexploreError(f"its kernel gave {len(flat)} results for {len(self._dtypes)} outputs")
+        return tuple(map(_as_output, flat, self._dtypes))
 
 
 def imitate(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> Verdict:
@@ -147,64 +146,3 @@ def imitate(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: P
     if op and len(op.inputs) == len(inputs):
         values = infer_attrs(op, to_inputs(op, inputs, values), values)
     return judge(target, name, device, values, True, producer)
-
-
-def _frozen(value: Any) -> Any:
-    """An attr as part of a key. Classes count, since True == 1 == 1.0. A serialized tensor is too large to keep."""
-    cls = type(value)
-    if cls is list or cls is tuple:
-        return tuple(map(_frozen, value))
-    if cls is np.ndarray:
-        return cls, value.dtype, value.shape
-    if cls is Tensor or (cls is AttrValue and value.kind == "tensor"):
-        raise TypeError
-    return cls, value
-
-
-def _remembered(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place | None) -> tuple[Any, Any]:
-    """A call's key and its plan. There is no key unless every input is already what a kernel takes."""
-    parts: list[Any] = [name, place]
-    for value in inputs:
-        cls = type(value)
-        if cls is np.ndarray:
-            parts.append(value.dtype)
-        elif cls is list and all(type(item) is np.ndarray or isinstance(item, Opaque) for item in value):
-            parts.append(tuple([item.dtype for item in value]))
-        elif isinstance(value, Opaque):
-            parts.append((Opaque, value.dtype))
-        else:
-            return None, None
-    try:
-        for attr, value in attrs.items():
-            parts += attr, (value if type(value) is AttrValue and value.kind != "tensor" else _frozen(value))
-        key = tuple(parts)
-        return key, _plans.get(key)
-    except (TypeError, RecursionError):
-        return None, None
-
-
-def prepare(
-    name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place | None
-) -> tuple[Plan, Sequence[Any]]:
-    """The plan for a call, and its inputs as arrays."""
-    plan = _remembered(name, inputs, attrs, place)[1]
-    if plan and not plan.converts:
-        return plan, inputs
-    if plan:
-        return plan, [list(map(to_tensor, value)) if type(value) is list else to_tensor(value) for value in inputs]
-    imitated = place and imitate(name, inputs, attrs, place)
-    if imitated and not imitated.ok:
-        raise NoKernel(imitated)
-    op = find_op(name)
-    values = to_attrs(op, attrs)
-    tensors = to_inputs(op, inputs, values)
-    key, plan = _remembered(name, tensors, attrs, place)
-    if plan is None:
-        plan = Plan(op, infer_attrs(op, tensors, values), attrs, imitated)
-        plan.converts = any(t.dtype == object for v in tensors for t in (v if type(v) is list else [v]))
-        if len(_plans) >= _MOST_PLANS:
-            _plans.clear()
-        # The key leaves out an array's values, and only a tensor attr reads them again.
-        if key and all(values[attr].kind == "tensor" for attr in attrs if _has_array(attrs[attr])):
-            _plans[key] = plan
-    return plan, tensors

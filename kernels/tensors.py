@@ -9,7 +9,7 @@ from ..registry import KexploreError, dtypes
 from ..registry.spelling import shorten
 from ..registry.values import shape_text
 
-Array = np.ndarray[Any, np.dtype[Any]]
+Array = np.ndarray[Any, Any]
 
 OPAQUE = ("resource", "variant")
 HELD = tuple(name for name in dtypes.ALL if name not in (*dtypes.QUANTIZED, *OPAQUE))
@@ -65,10 +65,9 @@ def _encode(item: Any) -> bytes:
 
 
 def _strings(array: Array) -> Array:
-    items = array.ravel().tolist()
-    if array.dtype == object and set(map(type, items)) <= {bytes}:
+    if array.dtype == object and set(map(type, array.flat)) <= {bytes}:
         return array
-    return np.array(list(map(_encode, items)), object).reshape(array.shape)
+    return np.array(list(map(_encode, array.ravel().tolist())), object).reshape(array.shape)
 
 
 def is_literal(value: Any) -> bool:
@@ -120,7 +119,7 @@ def to_tensor(value: Any, dtype: str = "", preferred: str = "") -> Any:
     """`value` as an array. A literal takes `dtype`, else `preferred` if it fits, else what TensorFlow gives it."""
     if isinstance(value, Opaque):
         return value
-    if not is_literal(value):
+    if type(value) is np.ndarray or not is_literal(value):
         try:
             array = np.asarray(value)
         except (ValueError, TypeError):

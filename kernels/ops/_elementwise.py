@@ -1,4 +1,4 @@
-"""What elementwise kernels share: broadcasting, and a choice without branches."""
+"""What elementwise kernels share: broadcasting, and quicker ways round NumPy's slow loops."""
 
 from itertools import groupby
 from typing import Any
@@ -13,6 +13,7 @@ SMALL = 2048
 """Below this many elements the number of NumPy calls costs more than the work in them."""
 
 _MOST_GROUPS = 5
+_SHORT_ROW = 12
 
 
 def check_pair(x: Array, y: Array) -> None:
@@ -41,6 +42,16 @@ def choose(condition: Any, chosen: Any, other: Any) -> Array:
     result *= condition
     result ^= other.view(bits)
     return result.view(chosen.dtype)
+
+
+def reduce_axes(ufunc: np.ufunc, x: Array, axes: tuple[int, ...], keep_dims: bool, initial: Any) -> Array:
+    """`ufunc.reduce` in the tensor's own dtype. NumPy starts afresh on each row, so short ones go column by column."""
+    if x.size < SMALL or axes != (x.ndim - 1,) or x.shape[-1] > _SHORT_ROW:
+        return ufunc.reduce(x, axes, x.dtype, keepdims=keep_dims, initial=initial)
+    result = x[..., 0].copy()
+    for column in range(1, x.shape[-1]):
+        ufunc(result, x[..., column], out=result)
+    return result[..., None] if keep_dims else result
 
 
 def replace_where(condition: Any, replacement: Any, values: Any) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from ..checks import check_rank
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._elementwise import choose
+from ._elementwise import choose, reduce_axes
 
 _FEATURES = [Sample("both signs", features=[-8.0, -1.0, 0.0, 1.0, 8.0])]
 _LOGITS = [Sample("huge logits do not overflow", logits=[[1.0, 2.0, 3.0], [1001.0, 1002.0, 1003.0]])]
@@ -80,7 +80,7 @@ def sigmoid(x: Array) -> Array:
 def _shifted(logits: Array) -> Array:
     """With each row's largest logit at 0, so that exp cannot overflow."""
     check_rank(logits, "logits", 1, or_more=True)
-    return logits - np.maximum.reduce(logits, -1, keepdims=True, initial=-np.inf)
+    return logits - reduce_axes(np.maximum, logits, (logits.ndim - 1,), True, -np.inf)
 
 
 @kernel("Softmax", widen=True, samples=_LOGITS)
@@ -88,7 +88,7 @@ def softmax(logits: Array) -> Array:
     """Turns the last axis into probabilities."""
     powers = _shifted(logits)
     np.exp(powers, out=powers)
-    powers /= np.add.reduce(powers, -1, keepdims=True)
+    powers /= reduce_axes(np.add, powers, (logits.ndim - 1,), True, 0)
     return powers
 
 
@@ -96,5 +96,5 @@ def softmax(logits: Array) -> Array:
 def log_softmax(logits: Array) -> Array:
     """Turns the last axis into logarithms of probabilities."""
     shifted = _shifted(logits)
-    shifted -= np.log(np.add.reduce(np.exp(shifted), -1, keepdims=True))
+    shifted -= np.log(reduce_axes(np.add, np.exp(shifted), (logits.ndim - 1,), True, 0))
     return shifted

@@ -9,7 +9,9 @@ from ...registry import KexploreError
 from ..checks import check_axis, check_size, dims, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
+from ._elementwise import SMALL, reduce_axes
 
+_LANES = 64
 _MATRIX = [[1.0, 5.0, 3.0], [4.0, 2.0, 6.0]]
 _ROWS = [
     Sample("along each row", input=_MATRIX, reduction_indices=[1]),
@@ -41,13 +43,20 @@ def _limit(dtype: np.dtype[Any], sign: int) -> Any:
 @kernel("Sum", widen=True, samples=_ROWS)
 def reduce_sum(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Array:
     """The sum along some axes."""
-    return np.add.reduce(input, _axes(input, reduction_indices), input.dtype, keepdims=keep_dims)
+    return reduce_axes(np.add, input, _axes(input, reduction_indices), keep_dims, 0)
 
 
 @kernel("Prod", widen=True, samples=_ROWS)
 def reduce_prod(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Array:
     """The product along some axes."""
-    return np.multiply.reduce(input, _axes(input, reduction_indices), input.dtype, keepdims=keep_dims)
+    axes = _axes(input, reduction_indices)
+    if input.size > SMALL and input.ndim - 1 in axes and (length := input.shape[-1]) > _LANES:
+        # NumPy multiplies along a row one element at a time, but multiplies whole runs together quickly.
+        whole = length - length % _LANES
+        lanes = np.multiply.reduce(input[..., :whole].reshape(*input.shape[:-1], -1, _LANES), -2, input.dtype)
+        lanes[..., : length - whole] *= input[..., whole:]
+        input = lanes
+    return reduce_axes(np.multiply, input, axes, keep_dims, 1)
 
 
 @kernel("Mean", widen=True, samples=[*_ROWS, Sample("integers", input=[[1, 2], [-1, -2]], reduction_indices=[1])])
@@ -58,7 +67,7 @@ def reduce_mean(input: Array, reduction_indices: Array, *, keep_dims: bool) -> A
     if input.dtype.kind in "fc":
         # The mean of nothing is NaN for real floats, and 0 for all other dtypes.
         divisor = input.dtype.type(count or input.dtype.kind == "c")
-        return np.add.reduce(input, axes, keepdims=keep_dims) / divisor
+        return reduce_axes(np.add, input, axes, keep_dims, 0) / divisor
     wide = np.dtype(f"{input.dtype.kind}8")
     total, divisor = np.add.reduce(input, axes, wide, keepdims=keep_dims), wide.type(count or 1)
     return ((total - np.fmod(total, divisor)) // divisor).astype(input.dtype)
@@ -67,27 +76,25 @@ def reduce_mean(input: Array, reduction_indices: Array, *, keep_dims: bool) -> A
 @kernel("Max", widen=True, samples=_ROWS)
 def reduce_max(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Array:
     """The largest value along some axes."""
-    axes = _axes(input, reduction_indices)
-    return np.maximum.reduce(input, axes, keepdims=keep_dims, initial=_limit(input.dtype, -1))
+    return reduce_axes(np.maximum, input, _axes(input, reduction_indices), keep_dims, _limit(input.dtype, -1))
 
 
 @kernel("Min", widen=True, samples=_ROWS)
 def reduce_min(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Array:
     """The smallest value along some axes."""
-    axes = _axes(input, reduction_indices)
-    return np.minimum.reduce(input, axes, keepdims=keep_dims, initial=_limit(input.dtype, 1))
+    return reduce_axes(np.minimum, input, _axes(input, reduction_indices), keep_dims, _limit(input.dtype, 1))
 
 
 @kernel("All", samples=_FLAGS)
 def reduce_all(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Array:
     """Whether every value along some axes is true."""
-    return np.logical_and.reduce(input, _axes(input, reduction_indices), keepdims=keep_dims)
+    return reduce_axes(np.logical_and, input, _axes(input, reduction_indices), keep_dims, True)
 
 
 @kernel("Any", samples=_FLAGS)
 def reduce_any(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Array:
     """Whether any value along some axes is true."""
-    return np.logical_or.reduce(input, _axes(input, reduction_indices), keepdims=keep_dims)
+    return reduce_axes(np.logical_or, input, _axes(input, reduction_indices), keep_dims, False)
 
 
 @kernel("EuclideanNorm", widen=True, samples=[Sample("rows", input=[[3.0, 4.0], [5.0, 12.0]], reduction_indices=[1])])

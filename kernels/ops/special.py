@@ -1,4 +1,10 @@
-"""Special functions. SciPy is loaded only when one of them runs."""
+"""Special functions. SciPy is loaded only when one of them runs.
+
+SciPy works one double at a time. For a large float32 tensor, polynomials fitted to its values are many times quicker.
+"""
+
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -6,6 +12,52 @@ from ..definition import Sample, kernel
 from ..tensors import Array
 
 _TAILS = [Sample("centre and tails", x=[-3.0, -0.5, 0.0, 0.5, 3.0])]
+_BLOCK = 2**15  # elements whose intermediate values stay in the processor's cache
+_ERF_END = 4.0  # from here on, erf is 1 in float32
+
+
+@cache
+def _coefficients() -> tuple[Array, Array]:
+    """P with erf(x) = tanh(x P(x²)), and Q with erfc(x) = exp(-x²) t Q(t) for t = 2 / (2 + x)."""
+    import scipy.special
+
+    x = np.linspace(1e-3, _ERF_END, 1000)
+    value = scipy.special.erf(x)
+    # Weighted by how far an error in P moves erf, relative to its value.
+    p = np.polyfit(x * x, np.arctanh(value) / x, 6, w=x * (1 - value * value) / value)
+    t = np.linspace(0.15, 1, 1000)
+    scaled = scipy.special.erfcx(2 / t - 2) / t
+    return p.astype(np.float32), np.polyfit(t, scaled, 8, w=1 / scaled).astype(np.float32)
+
+
+def _times_polynomial(factor: Array, coefficients: Array, x: Array) -> Array:
+    result = x * coefficients[0]
+    for coefficient in coefficients[1:-1]:
+        result += coefficient
+        result *= x
+    result += coefficients[-1]
+    result *= factor
+    return result
+
+
+def _erf_block(x: Array, out: Array) -> None:
+    x = x.clip(-_ERF_END - 0.5, _ERF_END + 0.5)
+    np.tanh(_times_polynomial(x, _coefficients()[0], x * x), out=out)
+
+
+def _erfc_block(x: Array, out: Array) -> None:
+    t = 2 / (np.abs(x) + 2)
+    tail = _times_polynomial(t, _coefficients()[1], t)
+    tail *= np.exp(-x * x)
+    # erfc(-x) is 2 - erfc(x).
+    np.abs((x < 0) * np.float32(2) - tail, out=out)
+
+
+def _in_blocks(function: Callable[[Array, Array], None], x: Array) -> Array:
+    flat, result = x.ravel(), np.empty(x.size, x.dtype)
+    for start in range(0, x.size, _BLOCK):
+        function(flat[start : start + _BLOCK], result[start : start + _BLOCK])
+    return result.reshape(x.shape)
 
 
 @kernel("Erf", widen=True, samples=_TAILS)
@@ -13,7 +65,7 @@ def erf(x: Array) -> Array:
     """The Gauss error function."""
     import scipy.special
 
-    return scipy.special.erf(x)
+    return _in_blocks(_erf_block, x) if x.size > _BLOCK and x.itemsize == 4 else scipy.special.erf(x)
 
 
 @kernel("Erfc", widen=True, samples=_TAILS)
@@ -21,7 +73,7 @@ def erfc(x: Array) -> Array:
     """1 - erf(x), without the loss of digits for large x."""
     import scipy.special
 
-    return scipy.special.erfc(x)
+    return _in_blocks(_erfc_block, x) if x.size > _BLOCK and x.itemsize == 4 else scipy.special.erfc(x)
 
 
 @kernel("Lgamma", widen=True, samples=[Sample("log factorials, and a pole", x=[1.0, 3.0, 5.0, 0.5, -1.0])])

@@ -25,6 +25,13 @@ def unary(g):
     yield Case(np.tile(values, 5))
 
 
+@cases("Erf", "Erfc", over="", slack=0.1)
+def fitted(g):
+    g.dtype = "float32"
+    yield Case(g.array([0.5, 3]))
+    yield Case(np.concatenate([g.extremes(), g.tensor(40_000, low=-12, high=12)]))
+
+
 @cases("LogicalNot", "LogicalAnd", "LogicalOr")
 def logic(g):
     for shapes in PAIRS:
@@ -86,7 +93,7 @@ def slopes(g):
 
 @cases("Softmax", "LogSoftmax", slack=2)
 def rows(g):
-    for shape in [(), (3,), (2, 5), (2, 3, 4), (0, 3), (3, 0)]:
+    for shape in [(), (3,), (2, 5), (2, 3, 4), (0, 3), (3, 0), (700, 3)]:
         yield Case(g.tensor(*shape))
     yield Case(g.array([[1000, 1004], [-np.inf, 0], [np.inf, 0], [np.nan, 1], [-np.inf, -np.inf]]))
 

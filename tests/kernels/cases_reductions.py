@@ -15,6 +15,11 @@ def axes(g):
     for shape, indices in product([(2, 3, 4), (2, 0, 3), (1, 1, 1)], AXES):
         indices = np.array(indices, g.choice("int32", "int64"))
         yield Case(g.tensor(*shape, low=-high, high=high), indices, keep_dims=g.choice(False, True))
+    for shape, indices in [((700, 3), [1]), ((2, 400, 3), [0, 2]), ((20, 150), [1]), ((2, 10, 130), [0, 2])]:
+        if g.dtype not in ("float16", "bfloat16") or shape[0] == 700:  # TensorFlow's rounding errors pile up there
+            values = g.tensor(*shape, low=0, high=2)
+            values = values if g.dtype == "bool" or "int" in g.dtype else g.array(1 + values / 1000)
+            yield Case(values, indices, keep_dims=g.choice(False, True))
     for indices in ([], [0], [-1]):
         yield Case(g.tensor(), np.array(indices, "int32"))
     if g.op != "EuclideanNorm":

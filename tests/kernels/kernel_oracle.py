@@ -40,6 +40,7 @@ def call_tensorflow(op, inputs, attrs):
     if hasattr(tf.raw_ops, op):
         # The Python function may have other names for the inputs.
         function = getattr(tf.raw_ops, op)
+        attrs = {"axis" if name == "squeeze_dims" else name: value for name, value in attrs.items()}
         results = function(**dict(zip(inspect.signature(function).parameters, named.values())), **attrs)
     else:
         results = _call_hidden(tf, definition, named, attrs)
