@@ -14,6 +14,7 @@ from ..registry.convert import value_to_proto
 from ..registry.proto import pb
 from .definition import GraphSample
 from .inference import flat_outputs, infer_attrs
+from .plan import find_op
 from .protos import from_proto, to_proto
 from .summary import tensor_json
 from .tensors import Array, dtype_of, is_inexact, type_text
@@ -60,11 +61,13 @@ class Comparison(NamedTuple):
         return self._asdict() | {"outputs": outputs, "error": self.error or None}
 
 
-def _graph(trial: Trial) -> tuple[pb.GraphDef, dict[str, Array], dict[str, str]]:
-    """The call as a graph, its feeds, and the tensor to fetch for each output."""
+def _graph(trial: Trial) -> tuple[pb.GraphDef, dict[str, Array], dict[str, str], list[str]]:
+    """The call as a graph, its feeds, the tensor to fetch for each output, and the nodes to run that have none."""
     if isinstance(trial.sample, GraphSample):
-        fetches = {name: name if ":" in name else f"{name}:0" for name in trial.sample.fetches}
-        return trial.sample.graph(), {f"{name}:0": array for name, array in trial.inputs.items()}, fetches
+        graph, wanted = trial.sample.graph(), trial.sample.fetches
+        silent = [node.name for node in graph.node if node.name in wanted and not find_op(node.op).outputs]
+        fetches = {name: name if ":" in name else f"{name}:0" for name in wanted if name not in silent}
+        return graph, {f"{name}:0": array for name, array in trial.inputs.items()}, fetches, silent
     inputs = list(trial.inputs.values())
     flat = [array for value in inputs for array in (value if isinstance(value, list) else [value])]
     feeds = {f"input{number}:0": array for number, array in enumerate(flat)}
@@ -83,7 +86,7 @@ def _graph(trial: Trial) -> tuple[pb.GraphDef, dict[str, Array], dict[str, str]]
     if trial.error and not attrs.keys() >= trial.op.attrs.keys() - arrays.keys():
         raise trial.error
     outputs = flat_outputs(trial.op, attrs)
-    return graph, feeds, {name: f"op:{number}" for number, (name, _) in enumerate(outputs)}
+    return graph, feeds, {name: f"op:{number}" for number, (name, _) in enumerate(outputs)}, ["op"]
 
 
 def _difference(name: str, ours: Array, theirs: Array, random: bool) -> str:
@@ -95,7 +98,8 @@ def _difference(name: str, ours: Array, theirs: Array, random: bool) -> str:
             same = np.isclose(ours.astype(complex), theirs.astype(complex), tolerance, tolerance, equal_nan=True)
     else:
         same = np.asarray(ours == theirs)
-    wrong = 0 if random else same.size - np.count_nonzero(same)
+    # Batch normalization's scratch outputs are left uninitialised at inference.
+    wrong = 0 if random or name.startswith("reserve_space") else same.size - np.count_nonzero(same)
     return f"{wrong:,} of the {same.size:,} values of `{name}` differ" if wrong else ""
 
 
@@ -125,12 +129,12 @@ def _encoded(message: Any) -> str:
 
 def compare(trial: Trial, version: str, run: Callable[[str], Any]) -> Comparison:
     """`run` executes Python code where TensorFlow is, and returns the `result` that it leaves."""
-    graph, feeds, fetches = _graph(trial)
+    graph, feeds, fetches, targets = _graph(trial)
     arguments = {
         "graph": _encoded(graph),
         "feeds": {name: _encoded(to_proto(array)) for name, array in feeds.items()},
         "fetches": list(fetches.values()),
-        "targets": [] if fetches else ["op"],
+        "targets": targets,
     }
     try:
         answer = run("".join(f"{name} = {value!r}\n" for name, value in arguments.items()) + _RUN)
