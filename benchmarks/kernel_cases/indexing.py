@@ -16,10 +16,8 @@ def cases(size: Any) -> Iterator[tuple[str, list[Any], dict[str, Any]]]:
     yield "ZerosLike", [x], {}
     yield "OnesLike", [x], {}
     yield "Range", [ints(0), ints(count), ints(1)], {}
-    yield "Range", [number(0), number(count / 2), number(0.5)], {}
     yield "LinSpace", [number(0), number(1), ints(count)], {}
     yield "RaggedRange", [size.ints(side, high=2), size.ints(side, high=2 * side), ints(1)], {}
-    yield "RaggedRange", [number(0), size.floats(side, low=0, high=side), number(0.5)], {}
     yield "OneHot", [size.ints(count // 8, high=8), ints(8), number(1), number(0)], {}
     yield "Gather", [x, size.ints(side, high=side)], {}
     yield "GatherV2", [x.ravel(), size.ints(count, high=count), ints(0)], {}

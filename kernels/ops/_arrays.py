@@ -1,6 +1,7 @@
 """What the kernels that move elements about have in common."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,22 @@ def check_most_dims(rank: int, most: int) -> None:
         raise KexploreError(f"TensorFlow's kernel handles at most {most} dimensions, not {rank}")
 
 
+def extent(x: Array) -> tuple[Any, Any]:
+    """The least and the greatest element. On small arrays this is five times quicker than `min` and `max`."""
+    return x.item(x.argmin()), x.item(x.argmax())
+
+
+def counting(count: int, dtype: np.dtype[Any]) -> Array:
+    """0, 1, ... `count` - 1, each rounded to the dtype."""
+    check_size((count,), dtype)
+    if dtype.itemsize == 2:
+        return np.arange(count).astype(dtype)
+    if count < 8192:
+        return np.arange(count, dtype=dtype)
+    # Adding a row to a column uses the processor's vector instructions, which `arange` does not.
+    return (np.arange(0, count, 4096).astype(dtype)[:, None] + np.arange(4096, dtype=dtype)).ravel()[:count]
+
+
 def along(axis: int, index: Any) -> tuple[Any, ...]:
     """A NumPy index that applies `index` to one axis. The ellipsis keeps a rank-0 result an array."""
     return (*(slice(None),) * axis, index, ...)
@@ -57,8 +74,8 @@ def along(axis: int, index: Any) -> tuple[Any, ...]:
 
 def ramps(lengths: Array) -> Array:
     """0, 1, ... up to each of the lengths in turn: [2, 3] gives [0, 1, 0, 1, 2]."""
-    starts = (lengths.cumsum() - lengths).repeat(lengths)
-    return np.arange(len(starts)) - starts
+    starts = (np.add.accumulate(lengths) - lengths).repeat(lengths)
+    return np.subtract(np.arange(len(starts)), starts, out=starts)
 
 
 def combine_at(combine: np.ufunc, rows: Array, targets: Array, changes: Array) -> None:
@@ -89,7 +106,8 @@ def padded(x: Array, borders: list[list[int]], value: Array | None = None) -> Ar
 
 def transposed(x: Array, order: list[int]) -> Array:
     """`x.transpose(order)`, for a caller that is about to copy it."""
-    if x.size > 4096 and order[-1] == x.ndim - 1 and x.flags.c_contiguous and x.dtype.kind != "O":
+    is_plain = x.size > 4096 and x.flags.c_contiguous and x.dtype.kind != "O"
+    if is_plain and order[-1] == x.ndim - 1 and x.shape[-1] < 256:
         # NumPy copies short runs slowly, so each run of the last axis is moved as one wide element.
         runs = x.view(f"V{x.shape[-1] * x.itemsize}")
         return np.ascontiguousarray(runs.transpose(order)).view(x.dtype)
@@ -109,15 +127,16 @@ def coordinates(flat: Array, shape: Sequence[int]) -> Array:
 
 
 def locate(points: Array, shape: Sequence[int], ignore: bool = False) -> tuple[Array, Array | None]:
-    """Rows of coordinates as flat indices. With `ignore`, those outside `shape` are dropped, and a mask says which stay."""
-    flat, outside = np.zeros(len(points), np.int64), np.zeros(len(points), bool)
-    for column, size in zip(points.T, shape):
-        column = column.astype(np.int64)
-        outside |= column.view(np.uint64) >= size
-        flat *= size
-        flat += column
-    if not np.count_nonzero(outside):
-        return flat, None
+    """Rows of coordinates as flat indices.
+
+    Those outside `shape` are refused. With `ignore` they are dropped, and the second result marks the rows that stay.
+    """
+    sizes = tuple(shape[: points.shape[1]])
+    if not sizes or not len(points):
+        return np.zeros(len(points), np.intp), None
+    with suppress(ValueError):
+        return np.ravel_multi_index(tuple([points[:, axis] for axis in range(len(sizes))]), sizes), None
+    inside = ((points >= 0) & (points < sizes)).all(1)
     if not ignore:
-        raise KexploreError(f"the index {dims(points[outside.argmax()].tolist())} is outside the shape {dims(shape)}")
-    return flat[~outside], ~outside
+        raise KexploreError(f"the index {dims(points[inside.argmin()].tolist())} is outside the shape {dims(shape)}")
+    return locate(points[inside], shape)[0], inside

@@ -1,5 +1,6 @@
 """What the string kernels have in common. A string tensor is an object array of bytes."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,13 +9,13 @@ from ...registry import KexploreError, limits
 from ..tensors import Array
 
 
-def items(x: Array) -> list[bytes]:
-    return x.ravel().tolist()
-
-
 def gathered(values: Iterable[object], shape: tuple[int, ...], dtype: type | str = object) -> Array:
     """NumPy's own string dtypes would drop trailing NULs, so each result stays a Python object."""
-    return np.fromiter(values, dtype).reshape(shape)
+    return np.fromiter(values, dtype, math.prod(shape)).reshape(shape)
+
+
+def text_size(x: Array) -> int:
+    return sum(map(len, x.flat))
 
 
 def check_text_size(size: int) -> None:

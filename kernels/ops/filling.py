@@ -8,7 +8,7 @@ from ...registry import KexploreError
 from ..checks import check_rank, check_size, require, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._arrays import blank, filled, ramps, single
+from ._arrays import blank, counting, filled, single
 
 
 @kernel("Fill", samples=[Sample("two rows of sevens", dims=[2, 3], value=7)])
@@ -45,8 +45,7 @@ def count_up(start: Array, limit: Array, delta: Array) -> Array:
         steps = abs((limit - start) / delta).item()
         require(math.isfinite(steps), "the range has no end")
         count = math.ceil(steps)
-    check_size((count,), dtype)
-    values = np.arange(count, dtype=dtype) if dtype.kind == "i" else np.arange(count).astype(dtype)
+    values = counting(count, dtype)
     values *= delta
     values += start
     return values
@@ -59,12 +58,35 @@ def lin_space(start: Array, stop: Array, num: Array) -> Array:
     check_rank(stop, "stop", 0)
     count = scalar(num, "num")
     require(count > 0, "`num` must be positive")
-    check_size((count,), start.dtype)
-    values = np.arange(count, dtype=start.dtype)
+    values = counting(count, start.dtype)
     values *= (stop - start) / start.dtype.type(count - 1)
     values += start
     values[-1] = stop
     values[0] = start
+    return values
+
+
+def _range_lengths(starts: Array, limits: Array, deltas: Array) -> Array:
+    """As float64, which holds every length that could be allocated."""
+    if starts.dtype.kind == "f":
+        lengths = np.ceil((limits - starts) / deltas, dtype=np.float64)
+        return np.maximum(lengths, 0, out=lengths)
+    # Unsigned, since the distance between two integers may not fit in their dtype.
+    unsigned, rising = f"u{starts.itemsize}", deltas > 0
+    low, high = np.where(rising, starts, limits), np.where(rising, limits, starts)
+    return ((high - low - 1).view(unsigned) // abs(deltas).view(unsigned) + 1.0) * (low < high)
+
+
+def _stepped(starts: Array, deltas: Array, splits: Array, lengths: Array) -> Array:
+    """Float ranges. TensorFlow adds each step to the value before, so rounding builds up along a row."""
+    values = np.empty(splits[-1], starts.dtype)
+    magnitudes = np.frexp(lengths)[1]
+    for magnitude in np.unique(magnitudes[lengths > 0]).tolist():  # rows of like length are summed as one matrix
+        (rows,) = (magnitudes == magnitude).nonzero()
+        columns = np.arange(lengths[rows].max())
+        sums = np.where(columns, deltas[rows, None], starts[rows, None]).cumsum(1)
+        used = columns < lengths[rows, None]
+        values[(splits[rows, None] + columns)[used]] = sums[used]
     return values
 
 
@@ -74,33 +96,19 @@ def ragged_range(starts: Array, limits: Array, deltas: Array, *, Tsplits: str) -
     shapes = {starts.shape, limits.shape, deltas.shape} - {()} or {(1,)}
     shape = shapes.pop()
     require(not shapes and len(shape) == 1, "`starts`, `limits` and `deltas` must be scalars or vectors of one length")
-    starts, limits, deltas = filled(shape, starts), filled(shape, limits), filled(shape, deltas)
-    require(deltas.all(), "`deltas` cannot hold 0")
-    if starts.dtype.kind == "i":
-        # Unsigned, since the distance between two integers may not fit in their dtype.
-        unsigned = f"u{starts.itemsize}"
-        distances = (np.maximum(starts, limits) - np.minimum(starts, limits)).view(unsigned)
-        lengths = np.where(distances, (distances - 1) // abs(deltas).view(unsigned) + 1, 0)
-    else:
-        lengths = np.ceil(abs((limits - starts) / deltas))
-    lengths[((deltas > 0) & (limits < starts)) | ((deltas < 0) & (limits > starts))] = 0
-    total = lengths.sum(dtype=np.float64)
-    require(total <= np.iinfo(Tsplits).max, f"the ranges are too long to count in {Tsplits}")
-    check_size((int(total),), starts.dtype)
-    lengths = lengths.astype(np.intp)
-    splits = np.zeros(len(lengths) + 1, Tsplits)
-    splits[1:] = lengths.cumsum()
-    if starts.dtype.kind == "i":
-        return splits, starts.repeat(lengths) + ramps(lengths).astype(starts.dtype) * deltas.repeat(lengths)
-    # TensorFlow adds each step to the last value, so rounding builds up. Rows of like length are summed together.
-    values = np.empty(splits[-1], starts.dtype)
-    magnitudes = np.frexp(lengths)[1]
-    for magnitude in np.unique(magnitudes[lengths > 0]).tolist():
-        (rows,) = (magnitudes == magnitude).nonzero()
-        columns = np.arange(lengths[rows].max())
-        sums = np.where(columns, deltas[rows, None], starts[rows, None]).cumsum(1)
-        used = columns < lengths[rows, None]
-        values[(splits[rows, None] + columns)[used]] = sums[used]
+    starts, limits, steps = (each if each.ndim else each.repeat(shape) for each in (starts, limits, deltas))
+    require(np.count_nonzero(steps) == len(steps), "`deltas` cannot hold 0")
+    lengths = _range_lengths(starts, limits, steps)
+    splits = np.zeros(len(lengths) + 1)
+    np.add.accumulate(lengths, out=splits[1:])
+    require(splits[-1] < 2**31, "the ranges have no end, or are too long")
+    splits, lengths = splits.astype(Tsplits), lengths.astype(np.intp)
+    if starts.dtype.kind == "f":
+        check_size((int(splits[-1]),), starts.dtype)
+        return splits, _stepped(starts, steps, splits, lengths)
+    values = counting(int(splits[-1]), starts.dtype)
+    values *= steps.repeat(lengths) if deltas.ndim else deltas
+    values += (starts - splits[:-1].astype(starts.dtype) * steps).repeat(lengths)
     return splits, values
 
 

@@ -6,7 +6,7 @@ from ...registry import KexploreError
 from ..checks import check_axis, check_indices, check_size, dims, require
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._arrays import blank, check_prefix, single
+from ._arrays import blank, check_prefix, extent, single
 
 
 @kernel("ConcatV2", samples=[Sample("side by side", values=[[[1], [2]], [[3, 4], [5, 6]]], axis=-1)])
@@ -64,7 +64,7 @@ def dynamic_stitch(indices: list[Array], data: list[Array]) -> Array:
     slices = {check_prefix(part, rows, "indices") for rows, part in zip(indices, data)}
     require(len(slices) == 1, "the slices of all `data` tensors must have one shape")
     every = np.concatenate(indices, None)
-    count = int(every.max(initial=-1)) + 1
+    count = max(extent(every)[1] + 1, 0) if every.size else 0
     check_indices(every, count)
     merged = blank((count, *slices.pop()), data[0].dtype)
     for rows, part in zip(indices, data):

@@ -6,7 +6,7 @@ from ...registry import KexploreError
 from ..checks import check_axis, check_indices, check_rank, check_size, dims, require, vector
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._arrays import along, check_most_dims, check_shape
+from ._arrays import along, check_most_dims, check_shape, extent, transposed
 
 _GRID = [[1, 2, 3], [4, 5, 6]]
 
@@ -18,7 +18,7 @@ def transpose(x: Array, perm: Array) -> Array:
     order = [check_axis(axis, x.ndim) for axis in perm.tolist()]
     if len(set(order)) != x.ndim:
         raise KexploreError(f"`perm` must name each dimension once, unlike {dims(perm.tolist())}")
-    return x.transpose(order)
+    return transposed(x, order)
 
 
 @kernel("ConjugateTranspose", samples=[Sample("the imaginary parts change sign", x=[[1 + 2j, 3 - 4j]], perm=[1, 0])])
@@ -34,8 +34,8 @@ def invert_permutation(x: Array) -> Array:
     check_rank(x, "x", 1)
     check_indices(x, len(x), "x")
     inverse = np.full(len(x), -1, x.dtype)
-    inverse[x.astype(np.intp)] = np.arange(len(x), dtype=x.dtype)
-    require(inverse.min(initial=0) == 0, "`x` repeats a value, so it is no permutation")
+    inverse.put(x, np.arange(len(x), dtype=x.dtype))
+    require(not x.size or extent(inverse)[0] == 0, "`x` repeats a value, so it is no permutation")
     return inverse
 
 
@@ -75,7 +75,7 @@ def reverse_sequence(x: Array, seq_lengths: Array, *, seq_dim: int, batch_dim: i
         return x
     order = [batch_dim, seq_dim, *(axis for axis in range(x.ndim) if axis not in (batch_dim, seq_dim))]
     sequences = x.transpose(order)
-    if steps >= 128:  # long enough for a copy of each sequence to beat an index for each step
+    if steps >= 128 or batches <= 8:  # a copy for each sequence then beats an index for each step
         result = sequences.copy()
         for batch, length in enumerate(seq_lengths.tolist()):
             result[batch, :length] = sequences[batch, :length][::-1]

@@ -1,5 +1,8 @@
 """Finding elements: the true ones, the largest, or their places in an order."""
 
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+
 import numpy as np
 
 from ...registry import KexploreError
@@ -23,6 +26,24 @@ def _descending(rows: Array) -> Array:
     return -rows if rows.dtype.kind == "f" else ~rows
 
 
+def _best(rows: Array, count: int) -> Array:
+    """The flat indices of the `count` largest values of each row, largest first. NaN comes last."""
+    width = rows.shape[1]
+    firsts = np.arange(0, rows.size, width)[:, None]
+    if count == 1:
+        best = rows.argmax(1)[:, None] + firsts
+        if not np.count_nonzero(np.isnan(rows.take(best))):
+            return best
+    keys = _descending(rows)
+    if rows.size < 512 or count * 4 > width:
+        return keys.argsort(kind="stable")[:, :count] + firsts
+    # Partitioning finds each row's cut-off but scrambles ties, so all that reach the cut-off are sorted.
+    cutoffs = np.partition(keys, count - 1)[:, count - 1 : count]
+    (reached,) = (~(keys > cutoffs)).ravel().nonzero()
+    ranked = reached[np.lexsort((keys.take(reached), reached // width))]
+    return ranked[reached.searchsorted(firsts) + np.arange(count)]
+
+
 @kernel("TopKV2", widen=True, samples=[Sample("ties go to the lower index", input=[1.0, 5.0, 3.0, 5.0], k=3)])
 def top_k(x: Array, k: Array, *, index_type: str) -> tuple[Array, Array]:
     """Finds the `k` largest values along the last axis, and their indices."""
@@ -35,9 +56,8 @@ def top_k(x: Array, k: Array, *, index_type: str) -> tuple[Array, Array]:
     shape = (*x.shape[:-1], count)
     if 0 in shape:
         return np.empty(shape, x.dtype), np.empty(shape, index_type)
-    rows = x.reshape(-1, width)
-    order = _descending(rows).argsort(kind="stable")[:, :count]
-    return np.take_along_axis(rows, order, 1).reshape(shape), order.reshape(shape)
+    best = _best(x.reshape(-1, width), count).reshape(shape)
+    return x.take(best), best % width
 
 
 @kernel(
@@ -52,25 +72,31 @@ def in_top_k(predictions: Array, targets: Array, k: Array) -> Array:
     count = scalar(k, "k")
     if not classes:
         return np.zeros(rows, bool)
-    known = (targets >= 0) & (targets < classes)
-    scores = predictions[np.arange(rows), targets * known]
-    better = (predictions > scores[:, None]).sum(1, np.int32)
-    return known & (better < count) & np.isfinite(predictions).all(1)
+    scores = predictions.take(np.arange(0, predictions.size, classes) + targets, mode="clip")
+    better = np.add.reduce((predictions > scores[:, None]).view(np.uint8), 1, np.min_scalar_type(classes))
+    hits = (better < count) & (targets >= 0) & (targets < classes)
+    hits[hits] = np.isfinite(predictions[hits]).all(1)
+    return hits
 
 
 def _bisect(rows: Array, values: Array, right: bool) -> Array:
     """A binary search of every row at once, with the probes of C++'s, so unsorted rows give the same answer too."""
-    flat = rows.ravel()
-    firsts = np.arange(len(rows))[:, None] * rows.shape[1]
-    low = firsts + np.zeros(values.shape, np.intp)
-    length = np.full(values.shape, rows.shape[1])
-    for _ in range(rows.shape[1].bit_length()):
-        half = length >> 1
-        probes = flat.take(low + half, mode="clip")
+    width = rows.shape[1]
+    if values.size <= 64 and rows.size <= 1024:  # Python's own search makes the same probes
+        search = bisect_right if right else bisect_left
+        found = [search(row, value) for row, wanted in zip(rows.tolist(), values.tolist()) for value in wanted]
+        return np.array(found, np.int32).reshape(values.shape)
+    counter = np.min_scalar_type(width)
+    low, length = np.zeros(values.shape, counter), np.full(values.shape, width, counter)
+    flat, firsts = rows.ravel(), np.arange(len(rows))[:, None] * width
+    at, probes = np.empty(values.shape, np.intp), np.empty_like(values, order="C")
+    for _ in range(width.bit_length()):
+        half = length // 2
+        flat.take(np.add(firsts, low + half, out=at), out=probes, mode="clip")
         onward = (~(values < probes) if right else probes < values) & (length > 0)
         low += onward * (half + 1)
-        length = (length - onward) >> 1
-    return low - firsts
+        length = (length - onward) // 2
+    return low
 
 
 def _bound(sorted_inputs: Array, values: Array, right: bool) -> Array:
@@ -100,8 +126,8 @@ def upper_bound(sorted_inputs: Array, values: Array) -> Array:
 )
 def bucketize(x: Array, *, boundaries: tuple[float, ...]) -> Array:
     """Numbers each value by how many of the boundaries it has reached."""
-    edges = np.array(boundaries, np.float32)
-    require(not (edges[1:] < edges[:-1]).any(), "`boundaries` must be sorted")
+    require(not any(after < before for before, after in pairwise(boundaries)), "`boundaries` must be sorted")
+    edges = np.array([boundaries], x.dtype if x.dtype.kind == "f" else np.float32)
     if x.dtype.kind == "i":
         x = x.astype(np.float32)  # as C++ does to compare an integer with a float
-    return _bound(edges[None], x.reshape(1, -1), right=True).reshape(x.shape)
+    return _bisect(edges, x.reshape(1, -1), right=True).reshape(x.shape)

@@ -1,53 +1,68 @@
 """Reducing groups of rows, and counting values."""
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 
 from ...registry import KexploreError
 from ..checks import check_indices, check_rank, check_size, require, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._arrays import blank, check_prefix, check_shape, combine_at, filled
+from ._arrays import blank, check_prefix, check_shape, combine_at, extent, filled
 
 
 def _runs(segment_ids: Array) -> tuple[Array, Array]:
     """Where each run of equal ids starts, and its length."""
-    edges = np.ones(len(segment_ids) + 1, bool)
+    edges = np.empty(len(segment_ids) + 1, bool)
+    edges[0] = edges[-1] = True
     np.not_equal(segment_ids[1:], segment_ids[:-1], out=edges[1:-1])
     (bounds,) = edges.nonzero()
     return bounds[:-1], bounds[1:] - bounds[:-1]
 
 
-def _reduce_runs(combine: np.ufunc, rows: Array, starts: Array, lengths: Array) -> Array:
-    if rows.itemsize == 2 and rows.dtype.kind not in "iu":
-        # TensorFlow rounds to 16 bits after each row, which `reduceat` does not.
-        reduced = (
-            np.full((len(starts), rows.shape[1]), combine.identity, rows.dtype)
-            if combine.identity is not None
-            else rows[starts]
-        )
+def _reduce_runs(combine: np.ufunc, rows: Array, picks: Array | None, starts: Array, lengths: Array) -> Array:
+    """Reduces each run of the rows, or of the picked rows."""
+    width = rows.shape[1]
+    if rows.itemsize == 2 and rows.dtype.kind not in "iu" and combine.identity is not None:
+        # TensorFlow rounds to 16 bits after each row, as only `ufunc.at` does.
+        reduced = np.full((len(starts), width), combine.identity, rows.dtype)
         combine_at(combine, reduced, np.arange(len(starts)).repeat(lengths), rows)
         return reduced
-    return combine.reduceat(rows, starts, dtype=rows.dtype)
+    if width * len(starts) < 2048:
+        return combine.reduceat(rows if picks is None else rows.take(picks, 0), starts, dtype=rows.dtype)
+    # `reduceat` is slow on many runs and on wide ones, so runs of one length are stacked and reduced together.
+    reduced = np.empty((len(starts), width), rows.dtype)
+    order = lengths.astype(np.min_scalar_type(lengths.max())).argsort(kind="stable")
+    for alike in np.split(order, _runs(lengths[order])[0][1:]):
+        steps = np.arange(lengths[alike[0]])[:, None]
+        batch = 2**17 // (len(steps) * width) + 1  # about what the processor's cache holds
+        for first in range(0, len(alike), batch):
+            runs = alike[first : first + batch]
+            at = steps + starts[runs]
+            stack = rows.take(at if picks is None else picks.take(at), 0)
+            reduced[runs] = combine.reduce(stack, 0, rows.dtype)
+    return reduced
 
 
-def _sorted(combine: np.ufunc, data: Array, segment_ids: Array, divisor: str = "") -> Array:
-    """Reduces each run of rows. A segment with no rows gets 0, or 1 in a product."""
+def _sorted(combine: np.ufunc, data: Array, segment_ids: Array, divisor: str = "", picks: Array | None = None) -> Array:
+    """Reduces each segment. One with no rows gets 0, or 1 in a product."""
     check_rank(data, "data", 1, or_more=True)
-    check_shape(segment_ids, "segment_ids", data.shape[:1])
-    if not len(data):
-        return data
+    check_shape(segment_ids, "segment_ids", data.shape[:1] if picks is None else picks.shape)
+    if not len(segment_ids):
+        return data[:0]
     starts, lengths = _runs(segment_ids)
     ids = segment_ids[starts]
-    require(ids[0] >= 0, "`segment_ids` cannot be negative")
+    require(ids.item(0) >= 0, "`segment_ids` cannot be negative")
     require(not np.count_nonzero(ids[1:] < ids[:-1]), "`segment_ids` must be sorted")
-    shape = (int(ids[-1]) + 1, *data.shape[1:])
+    shape = (ids.item(-1) + 1, *data.shape[1:])
     check_size(shape, data.dtype)
-    reduced = _reduce_runs(combine, data.reshape(len(data), -1), starts, lengths)
+    reduced = _reduce_runs(combine, data.reshape(len(data), -1), picks, starts, lengths)
     if divisor:
         reduced = _divided(reduced, (np.sqrt(lengths) if divisor == "root" else lengths).astype(data.dtype)[:, None])
     if len(ids) == shape[0]:
         return reduced.reshape(shape)
-    result = np.full((shape[0], reduced.shape[1]), combine is np.multiply, data.dtype)
+    result = (np.ones if combine is np.multiply else np.zeros)((shape[0], reduced.shape[1]), data.dtype)
     result[ids] = reduced
     return result.reshape(shape)
 
@@ -97,7 +112,7 @@ def _sparse(data: Array, indices: Array, segment_ids: Array, divisor: str = "") 
     check_rank(indices, "indices", 1)
     check_indices(indices, len(data))
     check_size((len(indices), *data.shape[1:]), data.dtype)
-    return _sorted(np.add, data.take(indices, 0), segment_ids, divisor)
+    return _sorted(np.add, data, segment_ids, divisor, indices)
 
 
 _SPARSE = Sample(
@@ -128,18 +143,20 @@ def _unsorted(combine: np.ufunc, start: float, data: Array, segment_ids: Array, 
     result = filled((count, *rest), np.array(start, data.dtype))
     if data.size:
         ids, rows = segment_ids.ravel(), data.reshape(segment_ids.size, -1)
-        if ids.max() >= count:
-            raise KexploreError(f"`segment_ids` holds {ids.max()}, but there are only {count} segments")
-        if ids.min() < 0:
+        least, greatest = extent(ids)
+        if greatest >= count:
+            raise KexploreError(f"`segment_ids` holds {greatest}, but there are only {count} segments")
+        if least < 0:
             ids, rows = ids[ids >= 0], rows[ids >= 0]
         combine_at(combine, result.reshape(count, rows.shape[1]), ids, rows)
     return result
 
 
-def _finite_range(data: Array) -> tuple[float, float]:
-    if data.dtype.kind in "iu":
-        return np.iinfo(data.dtype).min, np.iinfo(data.dtype).max
-    largest = np.nextafter(np.array(np.inf, data.dtype), np.array(0, data.dtype))
+@cache
+def _finite_range(dtype: np.dtype[Any]) -> tuple[float, float]:
+    if dtype.kind in "iu":
+        return np.iinfo(dtype).min, np.iinfo(dtype).max
+    largest = np.nextafter(np.array(np.inf, dtype), np.array(0, dtype))
     return -largest, largest
 
 
@@ -161,13 +178,13 @@ def unsorted_segment_prod(data: Array, segment_ids: Array, num_segments: Array) 
 @kernel("UnsortedSegmentMax", samples=[_UNSORTED])
 def unsorted_segment_max(data: Array, segment_ids: Array, num_segments: Array) -> Array:
     """Takes the maximum of each segment. An empty one gets the dtype's lowest finite value."""
-    return _unsorted(np.maximum, _finite_range(data)[0], data, segment_ids, num_segments)
+    return _unsorted(np.maximum, _finite_range(data.dtype)[0], data, segment_ids, num_segments)
 
 
 @kernel("UnsortedSegmentMin", samples=[_UNSORTED])
 def unsorted_segment_min(data: Array, segment_ids: Array, num_segments: Array) -> Array:
     """Takes the minimum of each segment. An empty one gets the dtype's highest finite value."""
-    return _unsorted(np.minimum, _finite_range(data)[1], data, segment_ids, num_segments)
+    return _unsorted(np.minimum, _finite_range(data.dtype)[1], data, segment_ids, num_segments)
 
 
 def _count(rows: Array, size: int, weights: Array, binary: bool) -> Array:
@@ -176,10 +193,11 @@ def _count(rows: Array, size: int, weights: Array, binary: bool) -> Array:
     result = blank((len(rows), size), weights.dtype)
     if not rows.size:
         return result
-    require(rows.min() >= 0, "the values to count cannot be negative")
+    least, greatest = extent(rows)
+    require(least >= 0, "the values to count cannot be negative")
     bins = (rows + np.arange(len(rows))[:, None] * size if len(rows) > 1 else rows).ravel()
     amounts = weights.ravel()
-    if rows.max() >= size:
+    if greatest >= size:
         kept = rows.ravel() < size
         bins, amounts = bins[kept], amounts[kept] if amounts.size else amounts
     if binary:

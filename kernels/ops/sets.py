@@ -1,6 +1,7 @@
 """Distinct values, and the sets that they make."""
 
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -8,45 +9,56 @@ from ...registry import KexploreError
 from ..checks import check_axis, check_rank, dims, require
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._arrays import coordinates, ramps
+from ._arrays import coordinates, extent, ramps
 
 
-def _first_equal(x: Array) -> Array:
-    """For each element of a vector, the index of the first that equals it. A NaN equals nothing."""
-    size = len(x)
-    if x.dtype.kind == "O":
-        return np.fromiter(map({}.setdefault, x.tolist(), count()), np.intp, size)
-    if x.dtype.kind in "iub":
-        return _first_key(x.view(f"u{x.itemsize}"))
-    # Adding 0 turns -0 into 0. TensorFlow hashes 16-bit floats by their bits, which keeps the two apart.
-    firsts = _first_key((x if x.itemsize == 2 else x + 0).view(f"u{x.itemsize}"))
-    (nans,) = np.isnan(x).nonzero()
-    firsts[nans] = nans
-    return firsts
+def _first_item(items: list[Any]) -> Array:
+    return np.fromiter(map({}.setdefault, items, count()), np.intp, len(items))
+
+
+def _first_in_slot(slots: Array, table_size: int) -> Array:
+    table = np.empty(table_size, np.int32 if len(slots) < 2**31 else np.int64)
+    table[slots[::-1]] = np.arange(len(slots) - 1, -1, -1, table.dtype)  # backwards, since the last write wins
+    return table.take(slots)
 
 
 def _first_key(keys: Array) -> Array:
-    size = len(keys)
-    if size < 64:
-        return np.fromiter(map({}.setdefault, keys.tolist(), count()), np.intp, size)
-    # Each round drops the keys into a table by their hash, and settles those that find their own value there.
+    """`_first_equal` for unsigned integers, by a hash table that NumPy fills and reads whole."""
+    size, width = keys.shape
+    if size < 64 or not width:
+        return _first_item(keys.ravel().tolist() if width == 1 else list(map(tuple, keys.tolist())))
+    if width == 1 and (span := extent(keys)[1] + 1) <= 2 * size:  # small keys need no hash
+        return _first_in_slot(keys[:, 0].astype(np.intp), span)
     firsts = waiting = np.arange(size)
-    multiplier = 0x9E3779B97F4A7C15
+    odd = np.full(width, 0x9E3779B97F4A7C15, np.uint64).cumprod()
     while len(keys):
+        # Each round settles the keys that find their own value in their slot. The others try another hash.
         bits = len(keys).bit_length()
-        slots = keys * np.uint64(multiplier)
+        slots = keys[:, 0] * odd if width == 1 else np.einsum("ij,j", keys, odd)
         slots >>= np.uint64(64 - bits)
-        slots = slots.view(np.int64)
-        table = np.empty(1 << bits, np.int32 if size < 2**31 else np.int64)
-        table[slots[::-1]] = np.arange(len(keys), dtype=table.dtype)[::-1]
-        found = table.take(slots)
-        (clashes,) = (keys.take(found) != keys).nonzero()
+        found = _first_in_slot(slots.view(np.int64), 1 << bits)
+        clashes = (keys.take(found, 0) != keys).ravel().nonzero()[0] // width
+        clashes = clashes[np.diff(clashes, prepend=-1) > 0]
         if firsts is waiting:
             firsts = found
         else:
             firsts[waiting] = waiting.take(found)
-        keys, waiting = keys[clashes], waiting[clashes]
-        multiplier = multiplier * 6364136223846793005 % 2**64
+        keys, waiting, odd = keys.take(clashes, 0), waiting[clashes], odd * odd[0]
+    return firsts
+
+
+def _first_equal(rows: Array) -> Array:
+    """For each row of a matrix, the index of the first row that equals it. A NaN equals nothing."""
+    kind, unsigned = rows.dtype.kind, f"u{rows.itemsize}"
+    if kind == "O":
+        firsts = _first_item(rows.ravel().tolist())
+        return firsts if rows.shape[1] == 1 else _first_key(firsts.view(np.uintp).reshape(rows.shape))
+    if kind in "iub":
+        return _first_key(rows.view(unsigned))
+    # Adding 0 turns -0 into 0. TensorFlow hashes 16-bit floats by their bits, which keeps the two apart.
+    firsts = _first_key((rows if rows.itemsize == 2 else rows + 0).view(unsigned))
+    nans = np.isnan(rows).ravel().nonzero()[0] // (rows.shape[1] or 1)
+    firsts[nans] = nans
     return firsts
 
 
@@ -62,7 +74,7 @@ def _numbered(firsts: Array) -> tuple[Array, Array]:
 def unique(x: Array) -> tuple[Array, Array]:
     """Lists the distinct values of a vector, and which of them each element is."""
     check_rank(x, "x", 1)
-    places, numbers = _numbered(_first_equal(x))
+    places, numbers = _numbered(_first_equal(x[:, None]))
     return x[places], numbers
 
 
@@ -78,19 +90,10 @@ def unique_slices(x: Array, axis: Array) -> tuple[Array, Array]:
     """Lists the distinct slices along an axis, and which of them each slice is."""
     require(axis.shape in ((0,), (1,)), "`axis` must be a vector of at most one value")
     at = check_axis(axis.item(), x.ndim) if axis.size else 0
-    if x.ndim == 1 or not axis.size:
+    if not axis.size:
         return unique(x)
     rows = x.swapaxes(0, at).reshape(x.shape[at], x.size // (x.shape[at] or 1))
-    if rows.dtype.kind == "O":
-        keys = map(tuple, rows.tolist())
-    else:
-        plain = np.ascontiguousarray(rows + 0 if rows.dtype.kind == "f" and rows.itemsize > 2 else rows)
-        keys = plain.view(f"V{plain[0].nbytes}").ravel().tolist() if rows.size else [b""] * len(rows)
-    firsts = np.fromiter(map({}.setdefault, keys, count()), np.intp, len(rows))
-    if rows.dtype.kind not in "Oiub":
-        (nans,) = np.isnan(rows).any(1).nonzero()
-        firsts[nans] = nans
-    places, numbers = _numbered(firsts)
+    places, numbers = _numbered(_first_equal(rows))
     return x.take(places, at), numbers
 
 
@@ -99,7 +102,7 @@ def list_diff(x: Array, y: Array) -> tuple[Array, Array]:
     """Lists the values of `x` that are not in `y`, and their indices."""
     check_rank(x, "x", 1)
     check_rank(y, "y", 1)
-    (places,) = (_first_equal(np.concatenate([y, x]))[len(y) :] >= len(y)).nonzero()
+    (places,) = (_first_equal(np.concatenate([y, x])[:, None])[len(y) :] >= len(y)).nonzero()
     return x[places], places
 
 

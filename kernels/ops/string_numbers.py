@@ -11,7 +11,7 @@ from ...registry.spelling import shorten
 from ..checks import require
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._text import check_text_size, gathered, items
+from ._text import check_text_size, gathered
 
 
 def _printed(form: bytes, numbers: Array) -> list[bytes]:
@@ -53,7 +53,7 @@ def as_string(x: Array, *, precision: int, scientific: bool, shortest: bool, wid
     check_text_size(x.size * max(width, precision) * (2 if kind == "c" else 1))
     layout = (str(width) if width > 0 else "") + (f".{precision}" if precision >= 0 else "")
     if kind == "O":
-        return gathered(map(f"%{fill}{layout}s".encode().__mod__, items(x)), x.shape) if width > 0 else x
+        return gathered(map(f"%{fill}{layout}s".encode().__mod__, x.flat), x.shape) if width > 0 else x
     if kind in "iu":
         return gathered(_printed(f"%{fill.strip(' +') if kind == 'u' else fill}{layout}d".encode(), flat), x.shape)
     layout += "g" if shortest else "e" if scientific else "f"
@@ -98,15 +98,15 @@ def _integer(text: bytes, dtype: str) -> int:
 
 def _narrowed(values: Array, texts: list[bytes]) -> Array:
     """Rounding twice goes wrong only where the float64 lies halfway between two float32s; there the text decides."""
-    above, below = ((values * factor).astype(np.float32) for factor in (1 + 2**-50, 1 - 2**-50))
-    is_short = values.view(np.int64) & (2**28 - 1) == 0
-    for at in ((above != below) & is_short & np.isfinite(values)).nonzero()[0].tolist():
-        if b"x" not in texts[at].lower():
+    narrowed = values.astype(np.float32)
+    (suspects,) = ((values.view(np.int64) & (2**28 - 1) == 0) & (narrowed != values)).nonzero()
+    for at in suspects.tolist():
+        if math.isfinite(value := values.item(at)) and b"x" not in texts[at].lower():
             from decimal import Decimal
 
-            side = Decimal(texts[at].decode()).compare(Decimal(values[at]))
-            values[at] = np.nextafter(values[at], math.copysign(math.inf, side)) if side else values[at]
-    return values.astype(np.float32)
+            if side := Decimal(texts[at].decode()).compare(Decimal(value)):
+                narrowed[at] = math.nextafter(value, math.copysign(math.inf, side))
+    return narrowed
 
 
 @kernel(
@@ -115,14 +115,14 @@ def _narrowed(values: Array, texts: list[bytes]) -> Array:
 )
 def string_to_number(x: Array, *, out_type: str) -> Array:
     """Reads each string as a number."""
-    texts, is_float = items(x), out_type.startswith("float")
+    texts, is_float = x.ravel().tolist(), out_type.startswith("float")
     dtype = "float64" if is_float else out_type
     # Python's own parsers are quick, but they allow 1_000 and an unsigned -0, and know fewer forms.
     joined = b"".join(texts)
     values = None
     if b"_" not in joined and not (out_type.startswith("u") and b"-" in joined):
         with suppress(ValueError, OverflowError):
-            values = np.array(list(map(float if is_float else int, texts)), dtype)
+            values = x.ravel().astype(dtype) if is_float else np.array(list(map(int, texts)), dtype)
     if values is None:
         values = np.array([(_float if is_float else _integer)(text, out_type) for text in texts], dtype)
     return (_narrowed(values, texts) if out_type == "float32" else values).reshape(x.shape)

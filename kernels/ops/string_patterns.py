@@ -1,33 +1,25 @@
 """Regular expressions. They run on RE2, as in TensorFlow: its syntax is not Python's, and it never backtracks."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import Any
 
-from ...registry import KexploreError
-from ...registry.spelling import shorten
+import numpy as np
+
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._text import gathered, items
+from ._plain_patterns import SEAM, compiled, plain
+from ._text import check_text_size, gathered
 
+_TEXT_BYTES = bytes(range(1, 255))
 # One character as RE2 steps over it: a well-formed UTF-8 sequence (surrogates included), or else a byte.
-_CHARACTER = (
-    rb"(?s)(?:[\xc2-\xdf]|\xe0[\xa0-\xbf]|(?:[\xe1-\xef]|\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])"
-    rb"[\x80-\xbf]|.|"
-)
-
-
-@lru_cache(64)
-def _compiled(pattern: str) -> Any:
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        return re2.compile(pattern.encode("utf-8", "surrogateescape"), options)
-    except re2.error as error:
-        reason = error.args[0].decode("utf-8", "replace")
-        raise KexploreError(f"{shorten(repr(pattern))} is not a pattern that RE2 accepts: {shorten(reason)}") from None
+_CHARACTER = rb"""(?xs)
+    (?: [\xc2-\xdf] | \xe0[\xa0-\xbf]
+      | (?: [\xe1-\xef] | \xf0[\x90-\xbf] | [\xf1-\xf3][\x80-\xbf] | \xf4[\x80-\x8f] ) [\x80-\xbf] ) [\x80-\xbf]
+    | .
+"""
 
 
 @kernel(
@@ -36,11 +28,18 @@ def _compiled(pattern: str) -> Any:
 )
 def full_match(x: Array, *, pattern: str) -> Array:
     """Says whether each string matches a regular expression from end to end."""
-    return gathered(map(bool, map(_compiled(pattern).fullmatch, items(x))), x.shape, "bool")
+    regex, shortcut = compiled(pattern), plain(pattern, x, anchored=True)
+    if not shortcut:
+        return gathered(map(bool, map(regex.fullmatch, x.flat)), x.shape, "bool")
+    # A string that matches turns, with the seam before it, into a byte that UTF-8 never has. The other seams stay 0.
+    source, text = shortcut
+    marked = re.sub(rf"\0(?:{source})(?![^\0])", "\udcff", SEAM + text).encode("utf-8", "surrogateescape")
+    return np.frombuffer(marked.translate(None, _TEXT_BYTES), np.uint8).astype(bool).reshape(x.shape)
 
 
+@lru_cache(64)
 def _template(rewrite: bytes) -> tuple[list[bytes | int], int, bool]:
-    """A rewrite's text and group numbers up to its first bad escape, its highest group, and whether it has no bad escape."""
+    """A rewrite's text and group numbers up to any bad escape, its highest group, and whether it is all valid."""
     parts: list[bytes | int] = []
     highest, is_valid = 0, True
     for token in re.findall(rb"(?s)\\.?|[^\\]+", rewrite):
@@ -55,19 +54,32 @@ def _template(rewrite: bytes) -> tuple[list[bytes | int], int, bool]:
     return parts, highest, is_valid
 
 
-def _replaced(text: bytes, regex: Any, parts: list[bytes | int], every: bool) -> bytes:
-    pieces, copied, at, last_end = [], 0, 0, -1
+def _pieces(text: bytes, regex: Any, parts: list[bytes | int], every: bool) -> Iterator[bytes]:
+    """The pieces of one string's result."""
+    copied, at, last_end = 0, 0, -1
     while at <= len(text) and (match := regex.search(text, at)):
         start, end = match.span()
         if end == last_end:  # an empty match may not touch the match before it
-            at += len(re.match(_CHARACTER, text[at : at + 4])[0]) or 1
+            character = re.match(_CHARACTER, text[at : at + 4])
+            at += character.end() if character else 1
             continue
-        pieces.append(text[copied:start])
-        pieces += [part if isinstance(part, bytes) else match[part] or b"" for part in parts]
+        yield text[copied:start]
+        yield from (part if isinstance(part, bytes) else match[part] or b"" for part in parts)
         copied = at = last_end = end
         if not every:
             break
-    return b"".join([*pieces, text[copied:]])
+    yield text[copied:]
+
+
+def _replaced_at_once(source: str, text: str, parts: list[bytes | int], every: bool) -> list[bytes]:
+    """`split` lists the text between the matches and every group, which are then put back in the rewrite's order."""
+    regex = re.compile(f"({source})" + ("" if every else r"([^\0]*)"))
+    found, stride = regex.split(text), regex.groups + 1
+    numbered = parts if every else [*parts, regex.groups - 1]
+    columns = [found[part + 1 :: stride] if isinstance(part, int) else repeat(part.decode()) for part in numbered]
+    check_text_size(sum(len(text) if isinstance(part, int) else len(found) // stride * len(part) for part in parts))
+    pieces = chain.from_iterable(zip(found[:-1:stride], *columns))
+    return ("".join(filter(None, pieces)) + found[-1]).encode().split(SEAM.encode())
 
 
 @kernel(
@@ -76,8 +88,16 @@ def _replaced(text: bytes, regex: Any, parts: list[bytes | int], every: bool) ->
 )
 def replace(x: Array, *, pattern: str, rewrite: str, replace_global: bool) -> Array:
     """Replaces the matches of a regular expression: all of them, or the first."""
-    regex = _compiled(pattern)
+    regex = compiled(pattern)
     parts, highest, is_valid = _template(rewrite.encode("utf-8", "surrogateescape"))
     if highest > regex.groups or not (is_valid or replace_global):
         return x  # RE2 reports these as "nothing replaced", not as errors
-    return gathered((_replaced(text, regex, parts, replace_global) for text in items(x)), x.shape)
+    shortcut = plain(pattern, x, anchored=False) if rewrite.isascii() and SEAM not in rewrite else None
+    if shortcut and not re.match(shortcut[0], ""):  # the two engines differ on empty matches
+        return gathered(_replaced_at_once(*shortcut, parts, replace_global), x.shape)
+    results, size = [], 0
+    for text in x.flat:
+        pieces = list(_pieces(text, regex, parts, replace_global))
+        check_text_size(size := size + sum(map(len, pieces)))
+        results.append(b"".join(pieces))
+    return gathered(results, x.shape)

@@ -12,8 +12,8 @@ from ...registry import KexploreError
 from ..checks import broadcast_shape, check_axis, check_rank, check_size, require, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._arrays import blank, check_most_dims, check_shape, ramps
-from ._text import check_text_size, gathered, items
+from ._arrays import blank, check_most_dims, check_shape, extent, ramps
+from ._text import check_text_size, gathered, text_size
 
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 _CHARACTER = rb"(?s).[\x80-\xbf]*"  # as TensorFlow counts them, valid or not
@@ -26,7 +26,7 @@ _NAIVE = "Naïve".encode()
 )
 def string_length(x: Array, *, unit: str) -> Array:
     """Measures each string, in bytes or in UTF-8 characters."""
-    texts = items(x) if unit == "BYTE" else map(bytes.translate, items(x), repeat(None), repeat(_CONTINUATIONS))
+    texts = x.flat if unit == "BYTE" else map(bytes.translate, x.flat, repeat(None), repeat(_CONTINUATIONS))
     return gathered(map(len, texts), x.shape, "int32")
 
 
@@ -34,27 +34,33 @@ def _decoded(x: Array, encoding: str) -> Iterable[str]:
     if encoding != "utf-8":
         raise KexploreError(f"`encoding` must be utf-8 or empty, not {encoding!r}")
     # TensorFlow hands ICU a C string, which ends at the first NUL.
-    return (text.partition(b"\0")[0].decode("utf-8", "replace") for text in items(x))
+    return (text.partition(b"\0")[0].decode("utf-8", "replace") for text in x.flat)
 
 
 @kernel("StringLower", samples=[Sample("only ASCII, unless given an encoding", input=["ÉCOLE".encode()])])
 def string_lower(x: Array, *, encoding: str) -> Array:
     """Turns letters to lower case."""
-    texts = map(str.encode, map(str.lower, _decoded(x, encoding))) if encoding else map(bytes.lower, items(x))
+    texts = map(str.encode, map(str.lower, _decoded(x, encoding))) if encoding else map(bytes.lower, x.flat)
     return gathered(texts, x.shape)
 
 
 @kernel("StringUpper", samples=[Sample("a string can grow", input=["straße".encode()], encoding="utf-8")])
 def string_upper(x: Array, *, encoding: str) -> Array:
     """Turns letters to upper case."""
-    texts = map(str.encode, map(str.upper, _decoded(x, encoding))) if encoding else map(bytes.upper, items(x))
+    texts = map(str.encode, map(str.upper, _decoded(x, encoding))) if encoding else map(bytes.upper, x.flat)
     return gathered(texts, x.shape)
 
 
 @kernel("StringStrip", samples=[Sample("inner spaces stay", input=[b"  two words\n"])])
 def string_strip(x: Array) -> Array:
     """Removes ASCII white space from both ends."""
-    return gathered(map(bytes.strip, items(x)), x.shape)
+    return gathered(map(bytes.strip, x.flat), x.shape)
+
+
+def _cut_bytes(text: bytes, start: int, length: int) -> bytes:
+    if abs(start) > len(text):
+        raise KexploreError(f"position {start} is out of range for a string of {len(text)} bytes")
+    return text[start:] if length < 0 else text[start:][:length]
 
 
 def _cut_characters(text: bytes, start: int, length: int) -> bytes:
@@ -69,26 +75,18 @@ def _cut_characters(text: bytes, start: int, length: int) -> bytes:
 def substr(x: Array, pos: Array, length: Array, *, unit: str) -> Array:
     """Cuts `len` bytes or characters out of each string, starting at `pos`."""
     check_shape(length, "len", pos.shape)
+    if unit == "BYTE" and not pos.ndim:  # one slice then serves all
+        start, size = pos.item(), length.item()
+        if start and x.size:
+            _cut_bytes(min(x.flat, key=len), start, size)
+        stop = None if size < 0 or start < 0 <= start + size else start + size
+        return gathered(map(getitem, x.flat, repeat(slice(start, stop))), x.shape)
+    shape = broadcast_shape(x.shape, pos.shape)
     if pos.ndim and pos.shape != x.shape:
-        shape = broadcast_shape(x.shape, pos.shape)
         check_most_dims(len(shape), 2)
         check_size(shape, x.dtype)
-        x, pos, length = np.broadcast_arrays(x, pos, length)
-    texts = items(x)
-    starts, lengths = (each.ravel().tolist() if each.ndim else repeat(each.item()) for each in (pos, length))
-    cut = _cut_bytes if unit == "BYTE" else _cut_characters
-    if unit == "BYTE" and texts and not pos.ndim:
-        start, size = pos.item(), length.item()
-        _cut_bytes(min(texts, key=len), start, size)
-        stop = None if size < 0 or start < 0 <= start + size else start + size
-        return gathered(map(getitem, texts, repeat(slice(start, stop))), x.shape)
-    return gathered(map(cut, texts, starts, lengths), x.shape)
-
-
-def _cut_bytes(text: bytes, start: int, length: int) -> bytes:
-    if abs(start) > len(text):
-        raise KexploreError(f"position {start} is out of range for a string of {len(text)} bytes")
-    return text[start:] if length < 0 else text[start:][:length]
+    columns = [each.ravel().tolist() for each in np.broadcast_arrays(x, pos, length)]
+    return gathered(map(_cut_bytes if unit == "BYTE" else _cut_characters, *columns), shape)
 
 
 @kernel("StringJoin", samples=[Sample("a scalar joins each", inputs=[[b"a", b"b"], b"txt"], separator=".")])
@@ -98,8 +96,8 @@ def string_join(inputs: list[Array], *, separator: str) -> Array:
     require(len(shapes) == 1, "the inputs must be scalars or have one shape")
     shape, glue = shapes.pop(), separator.encode("utf-8", "surrogateescape")
     count = math.prod(shape)
-    check_text_size(count * sum(len(glue) + (0 if x.ndim else len(x.item())) for x in inputs))
-    columns = [items(x) if x.ndim else repeat(x.item(), count) for x in inputs]
+    check_text_size(sum([count * len(glue) + text_size(x) * (1 if x.ndim else count) for x in inputs]))
+    columns = [x.flat if x.ndim else repeat(x.item(), count) for x in inputs]
     return gathered(map(glue.join, zip(*columns) if inputs else [()]), shape)
 
 
@@ -116,7 +114,7 @@ def reduce_join(x: Array, reduction_indices: Array, *, keep_dims: bool, separato
     if not x.size:
         return blank(shape, x.dtype)
     glue = separator.encode("utf-8", "surrogateescape")
-    check_text_size(x.size * len(glue))
+    check_text_size(x.size * len(glue) + text_size(x))
     rows = x.transpose(kept + axes[::-1]).reshape(math.prod(shape), -1)
     groups = rows.tolist() if rows.shape[1] > 16 else zip(*rows.T.tolist())
     return gathered(map(glue.join, groups), shape)
@@ -129,20 +127,21 @@ def _sparse_rows(rows: Iterable[Iterable[bytes]]) -> tuple[Array, Array, list[in
     lengths = ends[1:] - ends[:-1]
     indices = np.empty((len(tokens), 2), np.int64)
     indices[:, 0], indices[:, 1] = np.arange(len(lengths)).repeat(lengths), ramps(lengths)
-    return indices, gathered(tokens, (-1,)), [len(lengths), lengths.max(initial=0)]
+    return indices, gathered(tokens, (len(tokens),)), [len(lengths), extent(lengths)[1] if lengths.size else 0]
 
 
 @kernel("StringSplit", samples=[Sample("each byte is a delimiter", input=[b"a,b;;c", b"d"], delimiter=b",;")])
 def split_at_bytes(x: Array, delimiter: Array, *, skip_empty: bool) -> tuple[Array, Array, list[int]]:
     """Splits strings at any of a set of bytes, or into single bytes, giving a sparse matrix."""
     check_rank(x, "input", 1)
-    marks, texts = scalar(delimiter, "delimiter"), items(x)
+    marks, texts = scalar(delimiter, "delimiter"), x.flat
     if not marks:
         return _sparse_rows(map(re.compile(rb"(?s).").findall, texts))
+    if len(marks) > 1:
+        texts = map(bytes.translate, texts, repeat(bytes.maketrans(marks, marks[:1] * len(marks))))
     if skip_empty:
-        return _sparse_rows(map(re.compile(b"[^%s]+" % re.escape(marks)).findall, texts))
-    split = re.compile(b"[%s]" % re.escape(marks)).split
-    return _sparse_rows(split(text) if text else [] for text in texts)
+        return _sparse_rows(map(filter, repeat(None), map(bytes.split, texts, repeat(marks[:1]))))
+    return _sparse_rows(text.split(marks[:1]) if text else () for text in texts)
 
 
 def _split_words(text: bytes, most: int) -> list[bytes]:
@@ -156,7 +155,7 @@ def split_at_separator(x: Array, sep: Array, *, maxsplit: int) -> tuple[Array, A
     check_rank(x, "input", 1)
     separator = scalar(sep, "sep")
     if not maxsplit:
-        return _sparse_rows(zip(items(x)))
+        return _sparse_rows(zip(x.flat))
     if not separator and maxsplit > 0:
-        return _sparse_rows(map(_split_words, items(x), repeat(maxsplit)))
-    return _sparse_rows(map(bytes.split, items(x), repeat(separator or None), repeat(maxsplit)))
+        return _sparse_rows(map(_split_words, x.flat, repeat(maxsplit)))
+    return _sparse_rows(map(bytes.split, x.flat, repeat(separator or None), repeat(maxsplit)))

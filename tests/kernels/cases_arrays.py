@@ -48,7 +48,7 @@ def new_axes(g):
 def unit_axes(g):
     x = values(g, *g.shape(g.integer(0, 4), g.choice(0, 1, 1), 2))
     axes = [axis - g.choice(0, x.ndim) for axis in range(x.ndim) if x.shape[axis] == 1 and g.integer(0, 1)]
-    return Case(x) if axes else Case(x[None])
+    return Case(x, squeeze_dims=axes)
 
 
 def _narrowed(g, shape):

@@ -61,7 +61,7 @@ def diagonal_ranges(g):
 
 
 def _rows(g):
-    shape = g.choice(*[some_shape(g, 1, 3)] * 4, (g.integer(5, 12),), (40,), (30, 3), (7, 260))
+    shape = g.choice(*[some_shape(g, 1, 3)] * 4, (g.integer(5, 12),), (40,), (30, 3), (7, 260), (9, 1100))
     return g.tensor(*shape, low=-2, high=2) if len(shape) > 1 and shape[0] > 4 else values(g, *shape)
 
 
@@ -87,11 +87,18 @@ def picked_segments(g):
 @drawn(12)
 def unsorted_segments(g):
     data, count = g.choice(_rows(g), _rows(g), some_tensor(g)), g.integer(0, 5)
+    # A long complex product overflows, and whether to NaN or to infinity is the C++ library's choice.
+    shape = data.shape[: g.integer(0, 1 if data.size > 100 and "complex" in g.dtype else data.ndim)]
     dtype = g.choice("int16", "int32", "int64")
-    ids = g.tensor(
-        *data.shape[: g.integer(0, data.ndim)], dtype=dtype, low=g.choice(-2, min(0, count - 1)), high=count - 1
-    )
+    ids = g.tensor(*shape, dtype=dtype, low=g.choice(-2, min(0, count - 1)), high=count - 1)
     return Case(data, ids, ints(count, index_type(g)))
+
+
+@cases("SegmentSum", "SegmentMax", "SegmentMean", "SparseSegmentSum")
+def many_segments(g):
+    for shape, segments in [((7000,), 3000), ((2000, 3), 900), ((300, 2), 1)]:
+        data, ids = g.tensor(*shape), np.sort(below(g, segments, shape[0]))
+        yield Case(data, below(g, len(data), len(data)), ids) if "Sparse" in g.op else Case(data, ids)
 
 
 @cases("Bincount", "DenseBincount")
@@ -119,7 +126,7 @@ def distinct(g):
 @cases("UniqueV2", slack=0)
 @drawn(14)
 def distinct_slices(g):
-    x = _repeating(g, *g.choice(some_shape(g, 1, 3), (9, 2), (2, 9)))
+    x = _repeating(g, *g.choice(some_shape(g, 1, 3), (9, 2), (2, 9), (150, 3), (2, 70, 2)))
     axis = [] if x.ndim == 1 and g.integer(0, 1) else [some_axis(g, x.ndim)]
     return Case(x, ints(axis, index_type(g)), out_idx=index_type(g))
 

@@ -29,11 +29,18 @@ REWRITES = [
     b"\xff\0",
 ]
 ATOMS = ["a", "b", " ", ".", "[ab]", "[^b]", r"\s", r"\w", r"\d", "(a|b)", "(a*)", "(?:ab)", "é", r"\b", "^", "$", "|"]
-ASCII = [b"a", b"a", b"b", b" ", b"\n", b"\v", b"1", b".", b"\0"]
+ATOMS += [r"\S", r"\pL", "[[:punct:]]", "[]-a]", r"[\]\d-]", r"(\w+)", "(a|b|)", "(?:^|a)", "(a(b*))", "[^é]", r"\."]
+ASCII = [b"a", b"a", b"b", b" ", b"\n", b"\v", b"1", b".", b"]", b"-"]
+UNICODE = [character.encode() for character in "aab 1\néÉσ٣\xa0😀"]
 
 
 def _call(g, pattern):
-    x = texts(g, *g.choice(some_shape(g, most=2), (12,), (300,)), alphabet=g.choice(ASCII, None), most=g.choice(2, 6))
+    x = texts(
+        g,
+        *g.choice(some_shape(g, most=2), (12,), (300,)),
+        alphabet=g.choice(ASCII, ASCII, UNICODE, None),
+        most=g.choice(2, 6),
+    )
     if g.op == "StaticRegexFullMatch":
         return Case(x, pattern=pattern)
     return Case(x, pattern=pattern, rewrite=g.choice("_", *REWRITES), replace_global=g.choice(True, True, False))
@@ -46,10 +53,13 @@ def syntax(g):
 
 
 @cases("StaticRegexFullMatch", "StaticRegexReplace")
-@drawn(200, misses=0)
+@drawn(400, misses=0)
 def compositions(g):
     return _call(
-        g, "".join(g.choice(*ATOMS) + g.choice("", "", "", "+", "*", "?", "+?") for _ in range(g.integer(1, 3)))
+        g,
+        "".join(
+            g.choice(*ATOMS) + g.choice("", "", "", "+", "*", "?", "+?", "{2}", "{1,2}") for _ in range(g.integer(1, 3))
+        ),
     )
 
 

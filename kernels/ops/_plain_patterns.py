@@ -1,0 +1,69 @@
+"""A shortcut for plain regular expressions on short strings.
+
+RE2 costs microseconds a call from Python, where `re` can go through a whole tensor in one. So a pattern is rewritten
+for `re` if both must find the same matches and backtracking is bounded. RE2 still says what each character class holds.
+"""
+
+import math
+import re
+from functools import lru_cache
+from typing import Any
+
+from ...registry import KexploreError
+from ...registry.spelling import shorten
+from ..tensors import Array
+
+SEAM = "\0"
+"""Stands between the joined strings. No class of a rewritten pattern holds it."""
+
+_MOST_STEPS = 4096  # of backtracking, for each character of input
+_STRUCTURE = {"(?:": "(?:", "(": "(", ")": ")", "|": "|", "^": r"(?<![^\0])", "$": r"(?![^\0])"}
+_TOKEN = r"""(?xsa)
+    ( \[ \^?+ \]?+ (?: (?<!-)\[:\^?[a-z]+:\] | \\. | \[(?!:) | [^][\\] )*+ \]  # one character: a class,
+    | \\[dDsSwWnrtfv\W] | \\[pP](?:\{\w+\}|\w) | [^][\\(){}|*+?^$] )           # an escape or a literal,
+    ( (?: [*+?] | \{[1-9]\d*(?:,\d*)?\} ) \?? )?                               # perhaps repeated
+    | ( \(\?: | . )
+"""
+
+
+@lru_cache(256)
+def compiled(pattern: str) -> Any:
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return re2.compile(pattern.encode("utf-8", "surrogateescape"), options)
+    except re2.error as error:
+        reason = error.args[0].decode("utf-8", "replace")
+        raise KexploreError(f"{shorten(repr(pattern))} is not a pattern that RE2 accepts: {shorten(reason)}") from None
+
+
+@lru_cache(64)
+def _rewritten(pattern: str, non_ascii: str) -> tuple[str, int, int] | None:
+    """The pattern for `re`, and how many loops and two-way choices it has."""
+    tokens = re.findall(_TOKEN, pattern)
+    if len(tokens) > 100 or any(other and other not in _STRUCTURE for _, _, other in tokens):
+        return None
+    alphabet = bytes(range(1, 128)) + non_ascii.encode()
+    parts = []
+    for atom, repeats, other in tokens:
+        members = re.escape(b"".join(compiled(atom).findall(alphabet)).decode()) if atom else ""
+        parts.append(_STRUCTURE[other] if other else (f"[{members}]" if members else r"[^\s\S]") + repeats)
+    loops = sum(repeats[:1] in ("*", "+") or "," in repeats for _, repeats, _ in tokens)
+    return "".join(parts), loops, sum(repeats[:1] == "?" or other == "|" for _, repeats, other in tokens)
+
+
+def plain(pattern: str, x: Array, anchored: bool) -> tuple[str, str] | None:
+    """The pattern for `re` and the strings as one text; or None if the shortcut is not safe, or not worth it."""
+    try:
+        text = SEAM.encode().join(x.flat).decode()
+    except UnicodeDecodeError:
+        return None
+    non_ascii = "" if text.isascii() else "".join(sorted(filter("\x7f".__lt__, set(text))))
+    if text.count(SEAM) != x.size - 1 or len(non_ascii) * 8 > x.size or not (found := _rewritten(pattern, non_ascii)):
+        return None
+    source, loops, choices = found
+    loops = max(loops - anchored, 0)  # a search starts at every character, a full match only at the first
+    steps = math.comb(max(map(len, x.flat)) + loops, loops) if loops else 1
+    return (source, text) if steps << choices <= _MOST_STEPS else None
