@@ -9,7 +9,7 @@ import numpy as np
 
 from ..registry import AttrValue, KexploreError
 from ..registry.capture.child import Child
-from ..registry.capture.sources import _interpreter
+from ..registry.capture.sources import find_interpreter
 from ..registry.convert import value_to_proto
 from ..registry.proto import pb
 from .definition import GraphSample
@@ -149,7 +149,7 @@ def against(trial: Trial, python: str, progress: Callable[[str], None] | None = 
     """Runs the trial's call on the CPU of the TensorFlow that `python` imports."""
     if trial.error and any(field.error for field in trial.fields):
         raise trial.error
-    with Child(_interpreter(python), progress=progress) as child:
+    with Child(find_interpreter(python), progress=progress) as child:
         child.step("importing tensorflow")
         version = child.ask("run", _START)
         child.step(f"running {trial.op.name}")

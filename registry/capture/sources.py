@@ -15,7 +15,7 @@ from .mxnet import read_mxnet
 from .tensorflow import read_tensorflow, registered
 
 
-def _interpreter(python: StrPath | None) -> str:
+def find_interpreter(python: StrPath | None) -> str:
     """The interpreter at a path, on PATH or in an environment's folder; by default the active environment's."""
     typed = os.fspath(python or os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX") or sys.executable)
     typed = os.path.expanduser(typed)
@@ -105,7 +105,7 @@ def capture(
         raise KexploreError("--import needs the Python package; with --library, load custom ops by --op-library")
     shared = None if library is None else _library(library)
     extras = [_library(path) for path in op_libraries]
-    with Child(sys.executable if shared and not python else _interpreter(python), timeout, progress) as child:
+    with Child(sys.executable if shared and not python else find_interpreter(python), timeout, progress) as child:
         framework = open_framework(child, shared)
         notes = _load_extras(child, framework, [module.strip() for module in imports], extras)
         captured = read_mxnet(child, name) if framework == "mxnet" else read_tensorflow(child, name)
