@@ -4,7 +4,7 @@
 steps, and `machine` takes the steps. `Graph` joins these.
 """
 
-from .errors import MissingOps, StepLimit
-from .runner import MAX_STEPS, Graph, run_graph
+from .errors import BuildFails, MissingOps, StepLimit
+from .runner import Graph, run_graph
 
-__all__ = ["MAX_STEPS", "Graph", "MissingOps", "StepLimit", "run_graph"]
+__all__ = ["BuildFails", "Graph", "MissingOps", "StepLimit", "run_graph"]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from ...registry import KexploreError
+from ...registry import Finding, KexploreError, Target
 from ...registry.spelling import listing, plural, shorten
 
 _VARIABLE = re.compile(r"Variable|^Var(Handle|IsInitialized)Op$|^Assign(Add|Sub)?$|^Resource(Gather|Scatter|Apply)")
@@ -37,6 +37,15 @@ class MissingOps(KexploreError):
             lines.append(f"  {shorten(op)}, in {listing((f'`{shorten(node)}`' for node in nodes), most=1)}")
         advice = [text for kind, text in ((_VARIABLE, _FREEZE), (_TABLE, _NO_TABLES)) if any(map(kind.search, ops))]
         super().__init__("\n".join(lines + (advice or ["to run the rest, feed the outputs of those nodes"])))
+
+
+class BuildFails(KexploreError):
+    """The target would not load or run the graph. `findings` say why, and what fixes it."""
+
+    def __init__(self, target: Target, findings: Sequence[Finding]) -> None:
+        self.target, self.findings = target, tuple(findings)
+        reasons = [str(at(found.nodes[0], found.message)) if found.nodes else found.message for found in findings]
+        super().__init__("\n  ".join([f"{target.name} cannot run this graph:", *reasons]))
 
 
 class StepLimit(KexploreError):

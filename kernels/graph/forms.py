@@ -6,11 +6,12 @@ from typing import Any
 from ... import registry
 from ...registry import Arg, AttrValue, Func, KexploreError, Op, Target
 from ...registry.convert import op_from_proto, value_from_proto
-from ...registry.devices import CPU
+from ...registry.devices import CPU, device_type
 from ...registry.lookup import LABEL
+from ...registry.models.cases import substitute
 from ...registry.proto import pb
 from ...registry.validation import validate
-from ...registry.values import NOTHING
+from ...registry.values import EMPTY_LIST, NOTHING
 from ...registry.verdict import judge
 from ..inference import flat_outputs
 from ..plan import NoKernel
@@ -18,16 +19,6 @@ from ..target import REFERENCE, numpy_target
 from .errors import at
 
 Attrs = Mapping[str, AttrValue]
-
-
-def substituted(value: AttrValue, bound: Attrs) -> AttrValue:
-    """`value` with each placeholder replaced by the caller's attr, also inside the functions that it names."""
-    if value.kind == "placeholder":
-        return bound.get(value.value, value)
-    if value.kind != "func":
-        return value
-    funcs = [Func(f.name, tuple((name, substituted(item, bound)) for name, item in f.attrs)) for f in value.elements]
-    return value._replace(value=tuple(funcs) if value.is_list else funcs[0])
 
 
 def expanded(op: Op, args: tuple[Arg, ...], attrs: Attrs) -> list[tuple[str, ...]]:
@@ -43,6 +34,7 @@ class Form:
 
     def __init__(self, op: str, stored: Attrs, function: pb.FunctionDef | None, target: Target) -> None:
         self.op = op
+        self.device = ""  # the Operation's own
         ours = op_from_proto(function.signature) if function else numpy_target().ops.get(op)
         self.lacking = ours is None
         theirs = None if function else target.untrimmed.ops.get(op)
@@ -52,7 +44,7 @@ class Form:
         # As in TensorFlow, attrs that the build does not know are ignored.
         known = self.definition.attrs.keys() & (theirs or self.definition).attrs.keys()
         own = {name: value for name, value in stored.items() if (function or name in known) and value != NOTHING}
-        own |= {name: AttrValue("none", (), True) for name in known - own.keys() if self._is_empty_list(name, stored)}
+        own |= {name: EMPTY_LIST for name in known & stored.keys() - own.keys() if self.definition.attrs[name].is_list}
         self.attrs = {**self.definition.defaults, **own}
         self.call = Func(op, tuple(sorted(own.items()))) if function else None
         funcs = [item for value in own.values() if value.kind == "func" for item in value.elements]
@@ -79,9 +71,6 @@ class Form:
                 self._expand()
         except KexploreError as error:
             self.error = error
-
-    def _is_empty_list(self, name: str, stored: Attrs) -> bool:
-        return name in stored and self.definition.attrs[name].is_list
 
     def _never_implied(self, own: Attrs) -> list[str]:
         """An empty list of inputs says nothing of its dtype."""
@@ -129,9 +118,9 @@ def places(args: tuple[Arg, ...], dtypes: list[tuple[str, ...]]) -> dict[str, ra
 class Forms:
     """Finds each node's form."""
 
-    def __init__(self, library: pb.FunctionDefLibrary, target: Target) -> None:
+    def __init__(self, library: pb.FunctionDefLibrary, target: Target, device: str) -> None:
         self.functions = {function.signature.name: function for function in library.function}
-        self._target = target
+        self.target, self.device = target, device
         self._forms: dict[Any, Form] = {}
 
     def of(self, node: pb.NodeDef, bound: tuple[tuple[str, AttrValue], ...]) -> Form:
@@ -142,13 +131,19 @@ class Forms:
         own_value = op == "Const" and "value" in names and attrs["value"].HasField("tensor")
         if own_value:
             names.remove("value")
-        key = (op, bound, own_value, *names, *[attrs[name].SerializeToString() for name in names])
+        key = (op, node.device, bound, own_value, *names, *[attrs[name].SerializeToString() for name in names])
         form = self._forms.get(key)
         if form is None:
-            stored = {name: substituted(value_from_proto(attrs[name], True), dict(bound)) for name in names}
+            stored = {name: substitute(value_from_proto(attrs[name], True), dict(bound)) for name in names}
             if own_value:
                 stored["value"] = value_from_proto(attrs["value"])
-            form = self._forms[key] = Form(op, stored, self.functions.get(op), self._target)
+            form = self._forms[key] = Form(op, stored, self.functions.get(op), self.target)
             if own_value:
                 form.passed = [pair for pair in form.passed if pair[0] != "value"]
+            if self.device != CPU and not self._stays(form, device_type(node.device)):
+                form.device = CPU
         return form
+
+    def _stays(self, form: Form, pin: str) -> bool:
+        """TensorFlow moves a node to the CPU if it asks for that, or if the chosen device has no kernel for it."""
+        return pin != CPU and judge(self.target, form.op, self.device, form.attrs, True, 0).ok

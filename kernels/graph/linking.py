@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from ...registry import Func, KexploreError
+from ...registry import Func, KexploreError, limits
 from ...registry.spelling import listing, shorten, unknown
 from ...registry.values import shape_text
 from .errors import MissingOps, at
@@ -12,8 +12,6 @@ from .forms import Forms
 from .order import needed
 from .program import Body, compile_body
 from .scope import CONTROL, GIVEN, Edge, FunctionScope, Scope
-
-_MOST_FUNC_CHARACTERS = 5000  # of the functions passed to a function as attrs
 
 
 class Program(NamedTuple):
@@ -27,11 +25,15 @@ class _Part(NamedTuple):
     results: Sequence[Edge]
 
 
+def _functions_inside(func: Func) -> int:
+    return sum(1 + _functions_inside(f) for _, value in func.attrs if value.kind == "func" for f in value.elements)
+
+
 def _function(func: Func, forms: Forms) -> _Part:
     if func.name not in forms.functions:
         raise unknown("function", func.name, forms.functions, "the graph's library has none like it")
     try:
-        if sum(len(str(value)) for _, value in func.attrs if value.kind == "func") > _MOST_FUNC_CHARACTERS:
+        if _functions_inside(func) > limits.NESTING:
             raise KexploreError("it calls itself with ever longer attrs")
         scope = FunctionScope(func, forms)
         results = scope.results()
@@ -100,15 +102,9 @@ def link(
     check_build: Callable[[set[str]], None],
 ) -> Program:
     """`feeds` has the dtype of each fed tensor. `check_build` is told the functions in use, and may refuse."""
-    fed: dict[Edge, Edge | None] = {}
-    for number, (position, port) in enumerate(feeds):
-        op = scope.form(position).op
-        # A Placeholder runs like any other node, so that wrappers see what was fed.
-        if op != "Placeholder":
-            fed[position, port] = GIVEN, number
-        if op == "PlaceholderWithDefault":
-            fed[position, CONTROL] = None
-    wanted = [kept for edge in fetches if (kept := fed.get(edge, edge))]
+    # A Placeholder runs like any other node, so that wrappers see what was fed.
+    fed = {edge: (GIVEN, number) for number, edge in enumerate(feeds) if scope.form(edge[0]).op != "Placeholder"}
+    wanted = [fed.get(edge, edge) for edge in fetches]
     main = _Part(scope, needed(scope, wanted, fed), [edge for edge in wanted if edge[1] != CONTROL])
     parts, lacking = _gather(main, forms)
     check_build({func.name for func in parts})

@@ -84,7 +84,8 @@ class Machine:
 
     def _step(self, step: Step, values: list[Any]) -> None:
         form = step.form
-        inputs, dead = [], 0
+        inputs: list[Any] = []
+        dead = 0
         for slot in step.inputs:
             inputs.append(values[slot])
             dead += values[slot] is None
@@ -103,7 +104,7 @@ class Machine:
             results = self._call_op(step.node, form.call, inputs)
         else:
             operation = self.operation
-            operation.reset(form.op, node=step.node, producer=self._producer)
+            operation.reset(form.op, form.device, node=step.node, producer=self._producer)
             for name, value in step.attrs:
                 operation.set_attr(name, value)
             if form.groups is None:
@@ -111,7 +112,10 @@ class Machine:
                     operation.add_input(value)
             else:
                 for group in form.groups:
-                    (operation.add_input if type(group) is int else operation.add_input_list)(inputs[group])
+                    if isinstance(group, slice):
+                        operation.add_input_list(inputs[group])
+                    else:
+                        operation.add_input(inputs[group])
             results = operation.execute()
             if form.seeded:
                 _next_seed(step)

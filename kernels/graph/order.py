@@ -42,15 +42,15 @@ def in_order(roots: Iterable[Item], needs: Callable[[Item], list[Item]], label: 
     return order
 
 
-def needed(scope: Scope, wanted: Iterable[Edge], fed: Mapping[Edge, Edge | None]) -> dict[int, list[Edge]]:
-    """The nodes behind `wanted`, in order, with their inputs. `fed` replaces edges, or drops them."""
+def needed(scope: Scope, wanted: Iterable[Edge], fed: Mapping[Edge, Edge]) -> dict[int, list[Edge]]:
+    """The nodes behind `wanted`, in order, with their inputs. `fed` replaces the edges that are fed."""
     inputs: dict[int, list[Edge]] = {}
     roots = [position for position, _ in wanted if position != GIVEN]
 
     def needs(position: int) -> list[int]:
         edges = scope.inputs(position)
         if fed:
-            edges = [kept for edge in edges if (kept := fed.get(edge, edge))]
+            edges = [fed.get(edge, edge) for edge in edges]
         inputs[position] = edges
         sources = []
         for source, _ in edges:

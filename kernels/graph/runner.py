@@ -22,8 +22,7 @@ from .scope import CONTROL, Edge, Scope
 if TYPE_CHECKING:
     from ...registry.models import Model
 
-MAX_STEPS = 10_000_000
-"""The nodes that one run may execute, unless it is told otherwise."""
+GRAPH_STEPS = 10_000_000
 _LAST_WITHOUT_SCALAR_PLACEHOLDERS = 21  # up to this GraphDef version, a shape of [] meant any shape
 
 
@@ -46,7 +45,7 @@ class Graph:
         if getattr(getattr(source, "DESCRIPTOR", None), "name", "") != "GraphDef":
             raise KexploreError(f"a graph is a path, a model or a GraphDef, not {type(source).__name__}")
         self._graph = source if isinstance(source, pb.GraphDef) else pb.GraphDef.FromString(source.SerializeToString())
-        self._forms = Forms(self._graph.library, self.operation.target)
+        self._forms = Forms(self._graph.library, self.operation.target, self.operation.default_device)
         self._scope = Scope(self._graph.node, self._forms)
         self._programs: dict[Any, Program] = {}
 
@@ -122,10 +121,10 @@ class Graph:
         if self.operation.target is not numpy_target():
             from .imitation import check_build
 
-            check_build(self._model or self._graph, self.operation, functions)
+            check_build(self._model or self._graph, self._forms.target, self._forms.device, functions)
 
     def run(
-        self, feeds: Mapping[str, Any], fetches: Iterable[str], *, max_steps: int | None = MAX_STEPS
+        self, feeds: Mapping[str, Any], fetches: Iterable[str], *, max_steps: int | None = GRAPH_STEPS
     ) -> dict[str, Array]:
         """The fetched arrays, by the names given. A node with no outputs, or `^node`, runs and gives nothing.
 
@@ -172,7 +171,7 @@ def run_graph(
     fetches: Iterable[str],
     operation: Operation | None = None,
     *,
-    max_steps: int | None = MAX_STEPS,
+    max_steps: int | None = GRAPH_STEPS,
 ) -> dict[str, Array]:
     """Runs a graph once. See `Graph`."""
     return Graph(source, operation).run(feeds, fetches, max_steps=max_steps)

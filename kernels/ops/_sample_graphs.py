@@ -53,6 +53,12 @@ def branches(g: "Builder") -> None:
     g("Merge", [g("Neg", if_false), g("Square", if_true)], name="result")
 
 
+@_sample("negate, square or root: an index out of range takes the last", "result:0", x=[4.0, 9.0], index=7)
+def many_branches(g: "Builder") -> None:
+    taken = g("_SwitchN", g.placeholder("x"), g.placeholder("index", "int32"), num_outs=3, name="switch")
+    g("Merge", [g(op, x) for op, x in zip(("Neg", "Square", "Sqrt"), taken)], name="result")
+
+
 @_sample("doubles x until it reaches the limit", "loop/exit_0:0", x=3.0, limit=20.0)
 def doubling(g: "Builder") -> None:
     start, limit = g.placeholder("x"), g.placeholder("limit")
@@ -70,7 +76,7 @@ def call(g: "Builder", op: str) -> None:
 
 @_sample("squares x if `square` is true, else negates it", "result:0", x=[2.0, 3.0], square=True)
 def if_else(g: "Builder", op: str) -> None:
-    functions = {"then_branch": _unary(g, "Square"), "else_branch": _unary(g, "Neg")}
+    functions: dict[str, Any] = {"then_branch": _unary(g, "Square"), "else_branch": _unary(g, "Neg")}
     g(op, g.placeholder("square", "bool"), [g.placeholder("x")], name="result", Tout=["float32"], **functions)
 
 

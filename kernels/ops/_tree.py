@@ -11,7 +11,7 @@ Tree = list[Any] | None
 
 _WIDTH = 64
 _SHIFTS = (18, 12, 6, 0)
-_BLANK = [None] * _WIDTH
+_BLANK: list[Any] = [None] * _WIDTH
 
 
 def tree_of(items: Sequence[Any]) -> Tree:

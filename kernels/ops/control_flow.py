@@ -24,6 +24,15 @@ def switch(data: Any, pred: Array, *, T: str) -> tuple[Any, Any]:
     return (Dead(T), data) if scalar(pred, "pred") else (data, Dead(T))
 
 
+@kernel("_SwitchN", opaque=True, samples=[graphs.many_branches()])
+def switch_n(data: Any, output_index: Array, *, T: str, num_outs: int) -> list[Any]:
+    """Sends `data` down the branch with the given index, or the last. Freezing turns a Case into these."""
+    index = scalar(output_index, "output_index")
+    outputs: list[Any] = [Dead(T)] * num_outs
+    outputs[index if 0 <= index < num_outs else -1] = data
+    return outputs
+
+
 @kernel("Merge", opaque=True, samples=[graphs.branches()])
 def merge(inputs: list[Any]) -> tuple[Any, int]:
     """Joins branches: gives the input that has a value, and its number."""

@@ -46,7 +46,10 @@ class TensorArray(Opaque):
             raise KexploreError(f"index {index} was cleared when it was first read; set clear_after_read to false")
         self.was_read.add(index)
         if index not in self.items:
-            self.items[index] = zeros(known(self.element_shape, f"index {index} was never written"), self.element_dtype)
+            blank = zeros(known(self.element_shape, f"index {index} was never written"), self.element_dtype)
+            if self.element_dtype == "string" and blank.size:
+                raise KexploreError(f"index {index} was never written, and strings have no zeros")
+            self.items[index] = blank
         return self.items.pop(index) if self.clears else self.items[index]
 
 
@@ -117,7 +120,11 @@ def gather(handle: Any, indices: Array, flow_in: Array, *, dtype: str, element_s
     array = _opened(handle, dtype)
     array.element_shape = merged(array.element_shape, element_shape)
     items = [array.read(index) for index in vector(indices, "indices")]
-    return stacked(items, known(merged(element_shape, *shapes_of(items)), "there are no indices"), dtype)
+    shape = known(merged(element_shape, *shapes_of(items[:1])), "there are no indices")
+    if 0 in shape:  # TensorFlow looks no further when the result is empty
+        return zeros((len(items), *shape), dtype)
+    merged(shape, *shapes_of(items))
+    return stacked(items, shape, dtype)
 
 
 @kernel("TensorArraySplitV3", opaque=True, samples=[graphs.array_split()])

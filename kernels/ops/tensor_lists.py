@@ -40,6 +40,8 @@ class TensorList(Opaque):
         return TensorList(self.element_dtype, self.element_shape, length, tree, self.most)
 
     def with_item(self, index: int, item: Any) -> "TensorList":
+        if 0 <= self.most <= index:
+            raise KexploreError(f"there is no room for item {index}: the list's `max_num_elements` is {self.most}")
         merged(self.element_shape, item.shape)
         return self.changed(max(self.length, index + 1), with_item(self.tree, index, item))
 
@@ -128,8 +130,6 @@ def resize(input_handle: Any, size: Array) -> TensorList:
 def push_back(input_handle: Any, tensor: Any) -> TensorList:
     """Adds an item to the end of a TensorList."""
     items = _list(input_handle, dtype_of(tensor))
-    if 0 <= items.most <= items.length:
-        raise KexploreError(f"the list is full: its `max_num_elements` is {items.most}")
     return items.with_item(items.length, tensor)
 
 
@@ -187,6 +187,8 @@ def stack(input_handle: Any, element_shape: Array, *, element_dtype: str, num_el
 def gather(input_handle: Any, indices: Array, element_shape: Array, *, element_dtype: str) -> Array:
     """Stacks the items of a TensorList at `indices`."""
     items = _list(input_handle, element_dtype)
+    if is_known(shape := items.element_shape) and 0 in (shape or ()):  # TensorFlow reads no index for an empty result
+        return _stack(items, [None] * indices.size, element_shape)
     check_indices(indices, items.length)
     return _stack(items, [item_at(items.tree, index) for index in indices.ravel().tolist()], element_shape)
 
@@ -201,7 +203,7 @@ def concat(
     shapes = list(shapes_of(items))
     require(() not in (shape, *shapes), "scalars cannot be joined end to end")
     rest = known(merged(shape and shape[1:], *(found[1:] for found in shapes)), "no item is set")
-    # An item that is not set is as long as the element shape says, or as all the others are, or as it is told.
+    # An item that is not set is as long as it is told, or as the element shape says, or as all the others are.
     lengths = {shape[0]} if shape and shape[0] >= 0 else {found[0] for found in shapes}
     if shape and not is_known(source.element_shape):
         for found in shapes:
@@ -211,5 +213,5 @@ def concat(
         if item is None:
             if len(lengths) != 1 and place >= len(told):
                 raise KexploreError(f"item {place} is not set, and `leading_dims`, {dims(told)}, has no length for it")
-            items[place] = zeros((min(lengths) if len(lengths) == 1 else told[place], *rest), element_dtype)
+            items[place] = zeros((told[place] if place < len(told) else min(lengths), *rest), element_dtype)
     return joined(items, rest, element_dtype)
