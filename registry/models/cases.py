@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from ..devices import CPU, GPU, XLA_CPU, XLA_GPU, device_type, is_jit
@@ -10,10 +11,10 @@ from ..limits import NESTING
 from ..lookup import Attrs
 from ..target import Target
 from ..values import AttrValue, Func
-from .model import MUST_COMPILE, SAVED_MODEL, TFLITE, TRUE, Form, Model, Scope
-from .reach import LOAD, PYTHON, Reach, spread, spread_to_inputs
+from .model import LOWERED, MUST_COMPILE, SAVED_MODEL, TFLITE, TRUE, Form, Model, Scope
+from .pruning import DEAD, spared_nodes
+from .reach import LOAD, PYTHON, Reach, spread
 
-DEAD, FOLDED = "dead", "folded"
 # At the top level these are a computation's inputs, or loops and branches that XLA first turns into functions.
 _AROUND_XLA = {"Placeholder", "PlaceholderV2", "VarHandleOp", "Switch", "Merge", "Enter", "Exit"}
 _AROUND_XLA |= {"NextIteration", "LoopCond"}
@@ -29,8 +30,9 @@ class Site(NamedTuple):
     roots: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Case:
+    walk: "Walk"
     op: str
     attrs: Attrs  # with the caller's values in place of placeholders
     role: str  # a Form's, or `call` where the op is one of the model's functions
@@ -40,7 +42,12 @@ class Case:
     sites: list[Site] = field(default_factory=list)
     roots: int = 0
     loaded: bool = False  # loading fails unless the node is valid
-    needed: bool = False  # loading or running fails unless it has a kernel
+    inlined: bool = False  # in a function that TensorFlow inlines only after it has rewritten the graph
+
+    @cached_property
+    def needed(self) -> bool:
+        """Loading or running fails unless it has a kernel. Worked out only for the few cases that lack one."""
+        return any(self.walk.needs_kernel(self, site) for site in self.sites)
 
     @property
     def unbound(self) -> list[str]:
@@ -75,25 +82,6 @@ def _named(form: Form) -> list[str]:
     return [form.op, *(func.name for value in form.attrs.values() if value.kind == "func" for func in value.elements)]
 
 
-def _spared_by_xla(scope: Scope, target: Target, model: Model) -> list[str]:
-    """XLA drops what no result needs, and leaves what depends only on constants to the CPU."""
-    stateful = {}
-    for form in scope.members:
-        op = model.functions[form.op].signature if form.op in model.functions else target.ops.get(form.op)
-        stateful[form] = op is None or "stateful" in op.flags
-    live = [int(stateful[form]) for form in scope.forms]
-    for position in map(scope.source, scope.returns):
-        if position is not None:
-            live[position] = 1
-    spread_to_inputs(scope, live)
-    constant: set[int | None] = set()
-    for position, (form, inputs) in enumerate(zip(scope.forms, scope.inputs)):
-        data = [scope.source(tensor) for tensor in inputs if not tensor.startswith("^")]
-        if not stateful[form] and (data or form.op == "Const") and constant.issuperset(data):
-            constant.add(position)
-    return [DEAD if not alive else FOLDED if position in constant else "" for position, alive in enumerate(live)]
-
-
 def _groups(scope: Scope, marks: list[Mark] | Mark) -> list[tuple[Form, Mark, list[int]]]:
     """Nodes by form and by their own mark, unless one mark serves them all."""
     if not isinstance(marks, list):
@@ -125,6 +113,7 @@ class Walk:
         self._bodies: list[list[tuple[Case, list[int]]]] = []
         self._callees: dict[Case, list[int]] = {}
         self._placeholders: dict[Scope, set[str]] = {}
+        self._pruning: dict[Scope, list[str]] = {}
         self._budget = 100_000 + _INSTANCE_GROWTH * sum(len(scope.members) for scope in model.scopes)
         self._walk()
         self.cases = list(self._cases.values())
@@ -137,7 +126,7 @@ class Walk:
                 attrs = {name: substitute(value, dict(binding)) for name, value in attrs.items()}
             role = "call" if form.op in self.model.functions else form.role
             where = CPU if pin == CPU and not is_jit(device) else device
-            case = self._cases[key] = Case(form.op, attrs, role, where, pin, spared)
+            case = self._cases[key] = Case(self, form.op, attrs, role, where, pin, spared)
             self._callees[case] = list(self._calls(case))
         return self._cases[key]
 
@@ -174,17 +163,42 @@ class Walk:
     def _enter_new_instances(self) -> None:
         while len(self._bodies) < len(self._instances):
             scope, device, binding = self._instances[len(self._bodies)]
-            spared = _spared_by_xla(scope, self._target, self.model) if is_jit(device) else ""
+            spared = self._spared(scope) if is_jit(device) else ""
             groups = _groups(scope, spared)
             self._bodies.append([(self._case(form, device, binding, why), found) for form, why, found in groups])
 
     def _add(self, case: Case, site: Site) -> None:
-        # A session wants a kernel for every top-level node, but makes a function's only when it is called.
-        top = site.scope.signature is None
         case.sites.append(site)
         case.roots |= site.roots
         case.loaded |= bool(site.roots) or self.model.kind == SAVED_MODEL  # whose Python loader builds every function
-        case.needed |= top or bool(site.roots & (self.reach.computing | LOAD) and case.spared != DEAD)
+        case.inlined |= bool(site.scope.signature and site.roots) and site.scope.name not in self._entry_functions
+
+    def _spared(self, scope: Scope) -> list[str]:
+        if scope not in self._pruning:
+            self._pruning[scope] = spared_nodes(scope, self.model, self._target)
+        return self._pruning[scope]
+
+    @cached_property
+    def _entry_functions(self) -> set[str]:
+        """Those that a session runs as graphs of their own."""
+        calls = (form for form in self.model.scopes[0].members if form.op.endswith("PartitionedCall"))
+        return {name for form in calls for name in _named(form)}
+
+    @cached_property
+    def _lowered_functions(self) -> set[str]:
+        forms = (form for scope in self.model.scopes for form in scope.members if form.attrs.get(LOWERED) == TRUE)
+        return {name for form in forms for name in _named(form)}
+
+    def needs_kernel(self, case: Case, site: Site) -> bool:
+        if site.scope.signature is None:
+            return True  # a session places every top-level node, wanted or not
+        if case.spared == DEAD or not site.roots & (self.reach.computing | LOAD):
+            return False
+        # A session prunes a function before it places it. Python, and the lowering of If and While, do not.
+        in_python = self.model.kind == SAVED_MODEL and site.roots & (self.reach.computing | PYTHON)
+        if in_python or site.scope.name in self._lowered_functions:
+            return True
+        return any(self._spared(site.scope)[position] != DEAD for position in site.positions)
 
     def _walk(self) -> None:
         model, host = self.model, self.host

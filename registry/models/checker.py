@@ -46,7 +46,7 @@ class _Check:
         self._mark(case.op, case.role, finding.severity)
 
     def _fault(self, case: Case, verdict: Verdict, fault: Fault, is_error: bool, detail: str = "") -> None:
-        describe = partial(wording.fault_finding, self.walk, case, verdict, fault)
+        describe = partial(wording.fault_finding, case, verdict, fault)
         self.tally.add((fault.cause, fault.message, detail), is_error, case.sites, describe)
         self._mark(case.op, case.role, ERROR if is_error else WARNING)
 

@@ -11,6 +11,7 @@ from ..values import AttrValue
 from .model import MXNET, Form, Model, Scope
 
 _PARAMETER_KEYS = ("param", "attr", "attrs")  # oldest spelling first, since the newest wins
+_GRAPH_KEYS = {"nodes", "arg_nodes", "node_row_ptr", "heads", "attrs"}
 _NODE_KEYS = {"op", "name", "inputs", "control_deps", "subgraphs", "backward_source_id", *_PARAMETER_KEYS}
 
 
@@ -34,6 +35,11 @@ def _field(holder: Any, key: str, kind: type, user: str, default: Any = None) ->
     return value
 
 
+def _only(keys: set[str], holder: dict[str, Any], user: str) -> None:
+    if strange := holder.keys() - keys:
+        raise _Invalid(f"{user} has the unknown key `{shorten(min(strange))}`")
+
+
 def _read_graph(graph: Any, title: str, depth: int, scopes: list[Scope], forms: dict[Any, Form]) -> None:
     if depth > NESTING:
         raise RecursionError
@@ -42,8 +48,7 @@ def _read_graph(graph: Any, title: str, depth: int, scopes: list[Scope], forms: 
     for number, node in enumerate(_field(graph, "nodes", list, "a graph")):
         name, op = (_field(node, key, str, f"node {number}") for key in ("name", "op"))
         user = f"node `{shorten(name)}`"
-        if strange := node.keys() - _NODE_KEYS:
-            raise _Invalid(f"{user} has the unknown key `{shorten(min(strange))}`")
+        _only(_NODE_KEYS, node, user)
         texts = {}
         for key in _PARAMETER_KEYS:
             given = _field(node, key, dict, user, {})
@@ -56,7 +61,10 @@ def _read_graph(graph: Any, title: str, depth: int, scopes: list[Scope], forms: 
         scope.add(name, forms[key], inputs)
         for index, subgraph in enumerate(_field(node, "subgraphs", list, user, [])):
             _read_graph(subgraph, f"{scope.label(number)}#{index}", depth + 1, scopes, forms)
-    _field(graph, "arg_nodes", list, "a graph")
+    _only(_GRAPH_KEYS, graph, "a graph")
+    for number in _field(graph, "arg_nodes", list, "a graph"):
+        if type(number) is not int or number not in range(len(scope)) or scope.forms[number].role != "variable":
+            raise _Invalid(f"`arg_nodes` lists {shorten(str(number))}, which is not a variable's number")
     for head in _field(graph, "heads", list, "a graph"):
         _source(head, scope.names, "`heads`")
 

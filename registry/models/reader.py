@@ -68,9 +68,8 @@ def read_model(path: StrPath, tags: str | Iterable[str] | None = None, progress:
     if isinstance(tags, str):
         tags = tags.replace(",", " ").split()
     progress(f"reading {path}")
-    return parse_model(
-        path, read_bytes(_model_file(path), MODEL_BYTES), None if tags is None else frozenset(tags), progress
-    )
+    wanted = None if tags is None else frozenset(tags)
+    return parse_model(path, read_bytes(_model_file(path), MODEL_BYTES), wanted, progress)
 
 
 def target_for(model: Model, name: StrPath | None = None, header: StrPath | None = None) -> Target:

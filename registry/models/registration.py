@@ -102,7 +102,8 @@ def _lowering(case: Case) -> list[tuple[str, Attrs]]:
         return []
     carried = {dtype for value in case.attrs.values() if value.kind == "type" for dtype in value.elements}
     dtypes = [AttrValue("type", dtype) for dtype in sorted({"bool", "int32", *carried})]
-    return [*((op, {"T": dtype}) for op in (*ops, "Identity") for dtype in dtypes), ("Const", constant(dtypes[0]))]
+    typed = [(op, {"T": dtype}) for op in (*ops, "Identity") for dtype in dtypes]
+    return [*typed, ("Const", constant(dtypes[0])), ("IdentityN", {}), ("NoOp", {})]
 
 
 def _case_pairs(target: Target, case: Case, control_flow: bool) -> set[Pair]:
@@ -118,7 +119,8 @@ def header_pairs(walk: Walk, target: Target, control_flow: bool = False) -> set[
 
 
 def control_flow_note(walk: Walk, target: Target, keeps_op: Callable[[str], bool]) -> list[str]:
-    lacking = sorted({op for case in walk.cases for op, _ in _lowering(case) if op in target.ops and not keeps_op(op)})
+    needs = {op for case in walk.cases for op, _ in _lowering(case) if op in target.ops}
+    lacking = sorted(op for op in needs if not keeps_op(op))
     note = (
         f"a session may turn this model's If, Case or While nodes into {listing(lacking)}, which the header lacks; "
         "`kexplore header --control-flow` adds them"
@@ -138,7 +140,7 @@ def _without_a_class(walk: Walk, target: Target, listed: set[str]) -> tuple[Find
             continue
         verdict = judge(target, case.op, case.device, case.attrs, True, walk.model.producer)
         for fault in (fault for fault in verdict.faults if fault.fatal):
-            describe = partial(fault_finding, walk, case, verdict, fault)
+            describe = partial(fault_finding, case, verdict, fault)
             tally.add((fault.cause, fault.message), blocks(case, fault), case.sites, describe)
     main, asides = tally.findings()
     return main + asides

@@ -42,7 +42,7 @@ def _runs(model: Model, case: Case, release: Build) -> bool:
 
 
 def find_floor(model: Model, cases: Sequence[Case]) -> Floor:
-    cases = [case for case in cases if case.role == "op" and (case.loaded or case.needed)]
+    cases = [case for case in cases if case.role == "op" and case.loaded]
     releases = history.releases()
     for number, release in enumerate(releases):
         if refuses_version(model, history.view(release.name)):

@@ -11,9 +11,10 @@ from ..target import Target
 from ..validation import Fault
 from ..values import AttrValue, Tensor
 from ..verdict import Verdict, judge
-from .cases import FOLDED, Case
+from .cases import Case
 from .model import META_GRAPH, MXNET, Model
 from .nodes import typed_parameters
+from .pruning import FOLDED
 
 LOAD_CAUSES = frozenset({"unknown_op", "unknown_attr", "missing_attr", "attr_not_allowed"})
 """These stop a node from being built at all; the rest matter only once it needs a kernel."""
@@ -51,16 +52,22 @@ def rewrite(op: str, attrs: Attrs) -> list[tuple[str, Attrs]]:
     ]
 
 
+def too_late_to_rewrite(case: Case) -> bool:
+    return case.op == "AccumulateNV2" and case.inlined
+
+
 def constant(dtype: AttrValue) -> Attrs:
     return {"dtype": dtype, "value": AttrValue("tensor", Tensor(str(dtype), ()))}
 
 
 def _mxnet_attrs(model: Model, target: Target, case: Case) -> Attrs:
-    attrs = case.attrs
+    attrs, op = case.attrs, target.ops.get(case.op)
     # MXNet moves these aside, as `__lr_mult__`, when it upgrades a file from an older release.
     if version_key(model.version) < version_key(target.build.version):
-        attrs = {name: value for name, value in attrs.items() if not name.endswith(_MXNET_HIDDEN)}
-    return typed_parameters(target.ops.get(case.op), attrs)
+        prefixes = ("", *(f"{arg.name}_" for arg in (op.inputs if op else ())))
+        hidden = {prefix + key for prefix in prefixes for key in _MXNET_HIDDEN}
+        attrs = {name: value for name, value in attrs.items() if name not in hidden}
+    return typed_parameters(op, attrs)
 
 
 def holds_producer_default(model: Model, case: Case, attr: str) -> bool | None:
@@ -82,7 +89,7 @@ def _graph_faults(model: Model, case: Case, verdict: Verdict) -> Iterator[Fault]
         ):
             fault = fault._replace(fatal=False, note="tf.train.import_meta_graph drops it")
         yield fault
-    for name in unbound if case.needed and verdict.definition else ():
+    for name in unbound if unbound and case.needed and verdict.definition else ():
         message = f"`{case.op}` takes attr `{name}` from its caller's {case.attrs[name]}, which no caller sets"
         yield Fault("missing_attr", message, name)
     value, dtype = case.attrs.get("value"), case.attrs.get("dtype")
@@ -100,7 +107,8 @@ def rule(model: Model, target: Target, case: Case) -> Ruling:
     if not (verdict.ok or verdict.cause in _NO_KERNEL):
         return Ruling(verdict)
     compiled = is_jit(case.device)
-    steps = [] if compiled or target.build.framework != "tensorflow" else rewrite(case.op, attrs)
+    rewritten = not (compiled or too_late_to_rewrite(case)) and target.build.framework == "tensorflow"
+    steps = rewrite(case.op, attrs) if rewritten else []
     if verdict.ok and not steps:
         return Ruling(verdict)
     movable = case.spared == FOLDED if compiled else case.device not in (CPU, case.pin)

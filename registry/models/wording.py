@@ -8,22 +8,30 @@ from ..findings import ERROR, WARNING, Finding, Fix
 from ..spelling import listing
 from ..validation import Fault
 from ..verdict import Verdict
-from .cases import DEAD, Case, Walk
+from .cases import Case
 from .model import SAVED_MODEL, Model
+from .pruning import DEAD
 from .reach import LOAD, PLACED, PYTHON, SAVE
-from .rules import LOAD_CAUSES, holds_producer_default
+from .rules import LOAD_CAUSES, holds_producer_default, too_late_to_rewrite
 
 _SESSION_LOADERS = "TensorFlow Serving, C, Java and the v1 Python loader"
 REPAIR = Fix("TensorFlow does not write such graphs: export the model again, or fix the tool that edited it")
 
 
-def _consequence(walk: Walk, case: Case, fault: Fault) -> str:
+def _consequence(case: Case, fault: Fault) -> str:
     """When the fault strikes, where that is not simply when the model runs."""
     if case.spared == DEAD and fault.cause not in LOAD_CAUSES:
         return "no result needs the node, so XLA drops it before it compiles"
-    if case.roots & walk.reach.computing or not fault.fatal:
+    if (
+        fault.fatal
+        and fault.cause not in LOAD_CAUSES
+        and case.roots & (case.walk.reach.computing | LOAD)
+        and not case.needed
+    ):
+        return "no result needs the node, so a session prunes it; called as a tf.function, the function would fail"
+    if case.roots & case.walk.reach.computing or not fault.fatal:
         return ""
-    saved, in_function = walk.model.kind == SAVED_MODEL, any(site.scope.signature for site in case.sites)
+    saved, in_function = case.walk.model.kind == SAVED_MODEL, any(site.scope.signature for site in case.sites)
     if fault.cause in LOAD_CAUSES and in_function:
         if not case.loaded:
             return "nothing calls this function, so the graph loads and runs"
@@ -38,35 +46,37 @@ def _consequence(walk: Walk, case: Case, fault: Fault) -> str:
     return "it fails only if the loaded model is saved" if case.roots & SAVE else "nothing runs it"
 
 
-def _notes(walk: Walk, case: Case, fault: Fault) -> Iterator[str]:
-    if consequence := _consequence(walk, case, fault):
+def _notes(case: Case, fault: Fault) -> Iterator[str]:
+    if consequence := _consequence(case, fault):
         yield consequence
     if (
         fault.cause == "unknown_attr"
-        and (is_default := holds_producer_default(walk.model, case, fault.attr)) is not None
+        and (is_default := holds_producer_default(case.walk.model, case, fault.attr)) is not None
     ):
         if is_default:
             yield "it holds the default of the build that made the model, so nothing is lost without it"
         else:
             yield "it is not at the default of the build that made the model, so results may change without it"
     if fault.cause not in LOAD_CAUSES and fault.fatal:
-        if is_jit(case.device) and case.device != walk.device:
+        if is_jit(case.device) and case.device != case.walk.device:
             yield "the node is in a function that must be compiled with XLA (jit_compile=True)"
         elif case.pin == case.device != CPU:
             yield f"the node is pinned to the {case.pin}, so it moves elsewhere only with soft placement"
 
 
-def fault_finding(walk: Walk, case: Case, verdict: Verdict, fault: Fault) -> Finding:
+def fault_finding(case: Case, verdict: Verdict, fault: Fault) -> Finding:
     from ..describe import describe
 
     if fault.cause == "other":
         return Finding(ERROR, "other", fault.message, case.op, case.device, case.attrs, fixes=(REPAIR,))
     finding = describe(verdict, fault)
     fixes = finding.fixes
-    if fault.cause == "unknown_attr" and holds_producer_default(walk.model, case, fault.attr):
+    if fault.cause == "unknown_attr" and holds_producer_default(case.walk.model, case, fault.attr):
         strip = Fix("export the model again with strip_default_attrs=True", "attr")
         fixes = fixes if any(fix.kind == "attr" for fix in fixes) else (strip, *fixes)
-    return replace(finding, notes=(*finding.notes, *_notes(walk, case, fault)), fixes=fixes)
+    if too_late_to_rewrite(case) and fault.cause == "no_kernels":
+        fixes = (Fix("use tf.add_n: TensorFlow does not rewrite `AccumulateNV2` in a nested function"),)
+    return replace(finding, notes=(*finding.notes, *_notes(case, fault)), fixes=fixes)
 
 
 def fallback_finding(case: Case, verdict: Verdict, fault: Fault) -> Finding:
