@@ -1,6 +1,7 @@
 """Reading MXNet's ops out of a child that has opened its library. MXNet reports no kernels and no outputs."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from ..build import Build
@@ -43,7 +44,7 @@ def _attr(name: str, type_info: str, description: str) -> Attr:
         _TYPES.get(base.removesuffix(" or None").removesuffix(" (non-negative)"), "string"),
         allowed=list_of("string", map(str.encode, choices)) if choices else None,
         minimum=0 if base.endswith("(non-negative)") else None,
-        nullable=base.endswith(" or None") or base.startswith("{None") or (default == "None" and not base),
+        nullable=base.endswith(" or None") or base.startswith(("{None", "tuple")) or (default == "None" and not base),
         native_type="" if choices else base,
         description=description,
     )
@@ -74,4 +75,8 @@ def op_from_info(info: dict[str, Any]) -> Op:
 def read_mxnet(child: Child, name: str) -> Captured:
     child.step("listing ops")
     build = Build(name, "mxnet", dtypes=(), rejects_unknown_attrs=True, **child.ask("facts"))
-    return Captured(build, tuple(map(op_from_info, child.ask("operators"))))
+    ops = [op_from_info(info) for info in child.ask("operators")]
+    lenient = {op.name for op in ops if op.attrs and child.ask("takes_any_parameter", op.name)}
+    return Captured(
+        build, tuple(replace(op, flags=("ignores_unknown_attrs",)) if op.name in lenient else op for op in ops)
+    )

@@ -124,6 +124,12 @@ class MXNet(_Library):
             "arguments": [[_text(column[row]) for column in columns] for row in range(count.value)],
         }
 
+    def takes_any_parameter(self, name: str) -> bool:
+        """Some ops list parameters, but parse none when a node is made."""
+        handle, words = c_void_p(), (c_char_p * 1)(b"unheard_of")
+        self._checked("NNGetOpHandle", name.encode(), byref(handle))
+        return not self._library.MXSymbolCreateAtomicSymbol(handle, 1, words, words, byref(c_void_p()))
+
     def operators(self) -> list[dict[str, Any]]:
         count, handles, names = c_uint(), POINTER(c_void_p)(), POINTER(c_char_p)()
         self._checked("MXSymbolListAtomicSymbolCreators", byref(count), byref(handles))
