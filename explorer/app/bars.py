@@ -9,7 +9,7 @@ from textual.widgets import Input
 
 from ...registry.spelling import shorten
 from ..text import Line, line
-from .paint import squeeze, strip, width_of
+from .paint import fit, segments, squeeze, width_of
 from .panes import shell_of
 
 Button = tuple[Line, str]
@@ -32,7 +32,7 @@ class Bar(Widget):
 
     def render_line(self, y: int) -> Strip:
         spans = [span for spans, _ in self.buttons(self.size.width) for span in spans]
-        return strip(spans, shell_of(self).palette, self.rich_style, self.size.width)
+        return Strip(segments(fit(spans, self.size.width), shell_of(self).palette, self.rich_style))
 
     async def on_click(self, event: events.Click) -> None:
         x = event.x
@@ -109,7 +109,7 @@ class KeyBar(Bar):
 
     def buttons(self, width: int) -> list[Button]:
         shown: dict[str, Button] = {}
-        typing = isinstance(self.app.focused, Input)
+        typing = isinstance(self.screen.focused, Input)
         for _, binding, enabled, _ in self.screen.active_bindings.values():
             key = self.app.get_key_display(binding)
             if binding.show and enabled and not (typing and len(key) == 1 and key.isascii()):

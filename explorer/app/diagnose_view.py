@@ -115,7 +115,7 @@ class DiagnoseView(View):
             self._explain(delay=0.3)
 
     def _fill(self, explanation: Explanation | None, otherwise: list) -> None:
-        at_home = self.app.focused is self.home
+        at_home = self.screen.focused is self.home
         self.explanation = explanation
         self.list.hold()
         self.list.fill(explanation.findings if explanation else (), otherwise)

@@ -15,6 +15,7 @@ from .panes import Rows, label, shell_of
 
 T = TypeVar("T")
 _PROSE = re.compile(r"(?:\b[A-Za-z]{2,30}:? ){2}['`\"]?[A-Za-z]{2}")
+_STRINGS = re.compile(r"""(string\()?\[+\s*b?["']""")  # a tensor of sentences is meant for its field
 
 
 class Box(Input):
@@ -27,7 +28,7 @@ class Box(Input):
     def _on_paste(self, event: events.Paste) -> None:
         event.prevent_default().stop()
         text = event.text.strip()
-        if len(text) > 30 and text[0] not in "[/~" and _PROSE.search(text) and not self.screen.is_modal:
+        if len(text) > 30 and not _STRINGS.match(text) and _PROSE.search(text) and not self.screen.is_modal:
             shell_of(self).diagnose(event.text)
         else:
             self.replace(literal(re.sub(r"\s*[\r\n\t]\s*", " ", text)), *self.selection)

@@ -1,6 +1,7 @@
 """Work that waits for a pause in typing, or runs off the UI thread."""
 
 import asyncio
+import inspect
 import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -15,8 +16,8 @@ PAUSE = 0.06  # longer than the gap between the repeats of a held key
 _ALL: "WeakSet[Job]" = WeakSet()
 
 
-def any_busy() -> bool:
-    return any(job.busy and job.owner.is_running for job in _ALL)
+def busy_jobs() -> list["Job"]:
+    return [job for job in _ALL if job.busy and job.owner.is_running]
 
 
 def error_text(error: Exception) -> str:
@@ -28,8 +29,9 @@ def error_text(error: Exception) -> str:
 class Job:
     """One thing at a time: each request replaces the last, whose result is dropped."""
 
-    def __init__(self, owner: MessagePump) -> None:
+    def __init__(self, owner: MessagePump, before_enter: bool = False) -> None:
         self.owner = owner
+        self.before_enter = before_enter  # Enter acts on its result, and so waits for it
         self._current: object | None = None
         _ALL.add(self)
 
@@ -40,10 +42,12 @@ class Job:
     def cancel(self) -> None:
         self._current = None
 
-    def _finish(self, ticket: object, callback: Callable[..., Any], *arguments: Any) -> Any:
+    async def _finish(self, ticket: object, callback: Callable[..., Any], *arguments: Any) -> None:
         if ticket is self._current:
-            self._current = None
-            return callback(*arguments)
+            if inspect.isawaitable(result := callback(*arguments)):
+                await result
+            if ticket is self._current:
+                self._current = None
 
     def after_pause(self, callback: Callable[[], Any], delay: float = PAUSE) -> None:
         ticket = self._current = object()

@@ -10,17 +10,27 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from textual.app import App
-from textual.events import Event
+from textual.events import Event, Key
 from textual.message_pump import MessagePump
+
+from .jobs import busy_jobs
 
 
 async def _caught_up(node: MessagePump) -> None:
     done = asyncio.Event()
-    if node.call_later(done.set):
-        # A dialog that is closing never gets to the end of its messages.
+    posted = node.call_later(done.set)
+    # A dialog that is closing never gets to the end of its messages.
+    while posted and node.is_running and not done.is_set():
         with suppress(TimeoutError):
-            async with asyncio.timeout(0.25):
+            async with asyncio.timeout(0.02):
                 await done.wait()
+
+
+async def _results_shown() -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(5):
+            while any(job.before_enter for job in busy_jobs()):
+                await asyncio.sleep(0.01)
 
 
 class Keyboard:
@@ -40,7 +50,11 @@ class Keyboard:
 
     async def _feed(self) -> None:
         app = self._app
-        while self._waiting and app.call_later(self._deliver, self._waiting[0]):
+        while self._waiting and app.is_running:
+            event = self._waiting[0]
+            if isinstance(event, Key) and event.key == "enter":
+                await _results_shown()
+            app.call_later(self._deliver, event)
             await _caught_up(app)
             # Follow the key up from the focus, and again from wherever the focus goes.
             focus = None

@@ -69,7 +69,7 @@ class MatrixPane(Rows[Row]):
         rows = [(index, item[0].attr, item[1]) for index, item in enumerate(items) if not isinstance(item, Heading)]
         kept = [index for index, attr, dtype in rows if self._wanted.get(attr) == dtype]
         usual = [index for index, attr, dtype in rows if dtype == "float32" and attr == rows[0][1]]
-        self.scroll_y = 0
+        self.top = 0
         self.need(max(len(items), 3) + 1)
         self.show(items, (*kept, *usual, 0)[0], [line((otherwise, "dim"))])
         starred = any(cell.only_with for matrix in matrices for cell in matrix.cells.values())

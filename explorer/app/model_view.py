@@ -54,7 +54,8 @@ class ModelView(View):
         self.report: Report | None = None
         self._index: NodeIndex | None = None
         self._checked: object = None
-        self._reading, self._checking, self._searching, self._describing = (Job(self) for _ in range(4))
+        self._reading, self._checking, self._describing = Job(self), Job(self), Job(self)
+        self._searching = Job(self, before_enter=True)
 
     def compose(self) -> ComposeResult:
         yield self.tabs
@@ -71,6 +72,10 @@ class ModelView(View):
         if pane is self.findings:
             return bool(self.report and self.report.findings)
         return pane is self.findings.page or self.model is not None
+
+    @property
+    def searchable(self) -> bool:
+        return self.model is not None
 
     def place_panes(self) -> None:
         super().place_panes()
@@ -162,7 +167,7 @@ class ModelView(View):
 
     def _fill(self, report: Report | None, problem: str = "") -> None:
         assert self.model
-        at_home = self.app.focused in (self.findings, self.findings.page, None)
+        at_home = self.screen.focused in (self.findings, self.findings.page, None)
         self.report = report
         label(self.findings.page, "Cause and fixes" if report and report.findings else "Verdict")
         self.findings.fill(
@@ -252,7 +257,7 @@ class ModelView(View):
             return self.report is not None and (self.used.has_focus or self.findings.has_focus)
         if action == "open":
             return not self.session.launch.confined or len(self.session.launch.models) > (self.model is not None)
-        return self.model is not None if action in ("op", "app.search", "app.save") else True
+        return self.model is not None if action == "op" else True
 
     def action_nodes(self) -> None:
         use: OpUse | None = self.used.current if self.used.has_focus else None

@@ -34,7 +34,7 @@ _FILTERS = [*(f"device:{device}" for device in MAIN), *(f"dtype:{dtype}" for dty
 _TIPS = (
     ("enter", "pick a device and dtype, and see why"),
     ("r", "run this op on small tensors"),
-    ("paste", "an error message, to have it explained"),
+    ("paste", "an error, to have it explained"),
     ("o", "open a model and check every node"),
 )
 
@@ -78,7 +78,7 @@ class OpsView(View):
         self.op_page, self.kernels = Page("op", "Op"), Page("kernels", "Kernels")
         self.history, self.why, self.matrix = Page("history", "History"), Page("why", "Why"), MatrixPane()
         self.profile: Profile | None = None
-        self._searching, self._describing, self._judging = Job(self), Job(self), Job(self)
+        self._searching, self._describing, self._judging = Job(self, before_enter=True), Job(self), Job(self)
         self._synced: Session | None = None
         self._described = ""
         self._device = CPU  # the matrix's column

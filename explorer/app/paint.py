@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
-from textual.strip import Strip
 
 from ..text import Line, line, literal, plain
 from .theme import Palette
 
 
 def width_of(spans: Line) -> int:
-    return cell_len(plain(spans))
+    text = plain(spans)
+    return len(text) if text.isascii() else cell_len(text)
 
 
 def fit(spans: Line, width: int) -> Line:
@@ -83,9 +83,8 @@ def wrap(spans: Line, width: int) -> list[Line]:
     return rows
 
 
-def strip(spans: Line, palette: Palette, base: Style, width: int) -> Strip:
-    segments = (Segment(text, base + palette[style]) for text, style in fit(spans, width) if text)
-    return Strip(Segment.simplify(segments), width)
+def segments(spans: Line, palette: Palette, base: Style) -> list[Segment]:
+    return [Segment(text, base + palette[style]) for text, style in spans if text]
 
 
 def as_text(lines: Iterable[Line]) -> str:

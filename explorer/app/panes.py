@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
+from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding
 from textual.content import Content
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
 from ...registry import KexploreError
 from ..text import Line, line, literal, plain
-from .paint import as_text, problem_lines, strip, wrap
+from .paint import as_text, fit, problem_lines, segments, wrap
 
 if TYPE_CHECKING:
     from .shell import Explorer
@@ -37,7 +37,9 @@ def label(widget: Widget, title: str | None = None, aside: str | None = None) ->
         widget.border_subtitle = Content(literal(aside)) if aside else None
 
 
-class Pane(ScrollView, can_focus=True):
+class Pane(Widget, can_focus=True):
+    """Scrolls by itself: a ScrollView lays out and repaints the whole screen whenever its content changes length."""
+
     ALLOW_SELECT = False
     BINDINGS = [
         Binding("down,j", "step(1)", "Down", show=False),
@@ -53,7 +55,9 @@ class Pane(ScrollView, can_focus=True):
     def __init__(self, id: str | None = None, title: str = "", classes: str = "pane") -> None:
         super().__init__(id=id, classes=classes)
         self._base = Style()
-        self._room = 0
+        self._room = self._height = 0
+        self.top = 0  # the first line in sight
+        self.length = 0  # of all the lines
         self._needed: int | None = None
         self._limited = True
         if title:
@@ -74,16 +78,54 @@ class Pane(ScrollView, can_focus=True):
         self.styles.max_height = self._needed + 2 if limited and self._needed else None
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._base, self._room = self.rich_style, self.room
+        self._base, self._room, self._height = self.rich_style, self.room, self.size.height
         return super().render_lines(crop)
 
-    def paint(self, spans: Line, wash: str = "") -> Strip:
+    def row(self, y: int) -> tuple[Line, str]:
+        """What line `y` of the pane shows, and the style behind it."""
+        raise NotImplementedError
+
+    def render_line(self, y: int) -> Strip:
+        spans, wash = self.row(y)
+        spare, edge = self.length - self._height, " "
+        if spare > 0:
+            size = max(self._height**2 // self.length, 1)
+            start = round(self.top / spare * (self._height - size))
+            edge = "▐" if start <= y < start + size else " "
         palette = shell_of(self).palette
-        painted = strip(spans, palette, self._base + palette[wash], self._room)
-        return painted.extend_cell_length(self._room + 1, self._base)
+        painted = segments(fit(spans, self._room), palette, self._base + palette[wash])
+        return Strip([*painted, Segment(edge, self._base + palette["faint"])], self._room + 1)
+
+    def scroll_top(self, top: int) -> None:
+        top = max(0, min(top, self.length - self.size.height))
+        if top != self.top:
+            self.top = top
+            self.refresh()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_top(self.top + 3)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_top(self.top - 3)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if (at := event.get_content_offset(self)) and at.x >= self.room:
+            self.capture_mouse()
+            self._drag(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._drag(event)
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
+    def _drag(self, event: events.MouseEvent) -> None:
+        share = event.get_content_offset_capture(self).y / max(self.size.height - 1, 1)
+        self.scroll_top(round(share * (self.length - self.size.height)))
 
     def action_step(self, count: int) -> None:
-        self.scroll_to(y=self.scroll_y + count, animate=False)
+        self.scroll_top(self.top + count)
 
     def action_leap(self, direction: int) -> None:
         self.action_step(direction * max(self.size.height - 2, 1))
@@ -109,8 +151,7 @@ class Page(Pane):
     def show(self, lines: Sequence[Line] | Callable[[int], Sequence[Line]]) -> None:
         """A function is given the width, and is not called while the page is hidden."""
         self._draw = lines if callable(lines) else lambda width: lines
-        self._drawn_for = 0
-        self.scroll_to(y=0, animate=False)
+        self._drawn_for = self.top = 0
         self._lay_out()
 
     def show_problem(self, message: str) -> None:
@@ -127,20 +168,20 @@ class Page(Pane):
         if width and width != self._drawn_for:
             self._drawn_for = width
             self._rows = [row for spans in self._lines(width) for row in wrap(spans, width)]
-            self.virtual_size = Size(0, len(self._rows))
+            self.length = len(self._rows)
             if self.snug:
                 self.need(len(self._rows))
             self.refresh()
 
     def on_resize(self) -> None:
         self._lay_out()
+        self.scroll_top(self.top)
 
     def on_show(self) -> None:
         self._lay_out()
 
-    def render_line(self, y: int) -> Strip:
-        row = y + self.scroll_offset.y
-        return self.paint(self._rows[row] if row < len(self._rows) else [])
+    def row(self, y: int) -> tuple[Line, str]:
+        return self._rows[self.top + y] if self.top + y < self.length else [], ""
 
     def text(self) -> str:
         return as_text(self._lines(max(self.room, 120)))
@@ -177,7 +218,7 @@ class Rows(Pane, Generic[T]):
     ) -> None:
         super().__init__(id, title, classes)
         self._draw, self._header, self._name_of = draw, header, name_of
-        self._top = 1 if header else 0
+        self._fixed = 1 if header else 0  # lines that do not scroll
         self._empty: Sequence[Line] = ()
         self.items: Sequence[T | Heading] = ()
         self.cursor = 0
@@ -191,7 +232,7 @@ class Rows(Pane, Generic[T]):
 
     def show(self, items: Sequence[T | Heading], cursor: int = 0, empty: Sequence[Line] = ()) -> None:
         self.items, self._empty = items, empty
-        self.virtual_size = Size(0, len(items) + self._top)
+        self.length = len(items) + self._fixed
         self._place(cursor, 1)
         self.refresh()
 
@@ -210,13 +251,13 @@ class Rows(Pane, Generic[T]):
         self._reveal()
 
     def _reveal(self) -> None:
-        height = self.size.height - self._top
+        height = self.size.height - self._fixed
         if height > 0:
-            margin, top = min(2, (height - 1) // 2), self.scroll_offset.y
+            margin, top = min(2, (height - 1) // 2), self.top
             if not top - height < self.cursor < top + 2 * height:
                 top = self.cursor - height // 2
             top = max(min(top, self.cursor - margin), self.cursor + margin + 1 - height)
-            self.scroll_target_y = self.scroll_y = max(0, min(top, len(self.items) - height))
+            self.scroll_top(top)
 
     def on_resize(self) -> None:
         self._reveal()
@@ -225,8 +266,8 @@ class Rows(Pane, Generic[T]):
         before = self.cursor
         self._place(index, direction)
         if self.cursor != before:
-            self.refresh_line(before + self._top)
-            self.refresh_line(self.cursor + self._top)
+            for index in (before, self.cursor):
+                self.refresh(Region(0, index + self._fixed - self.top, self.size.width, 1))
             self.post_message(self.Moved(self))
 
     def action_step(self, count: int) -> None:
@@ -238,28 +279,32 @@ class Rows(Pane, Generic[T]):
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
-        if at and at.y >= self._top and (index := at.y - self._top + self.scroll_offset.y) < len(self.items):
+        if (
+            at
+            and at.x < self.room
+            and at.y >= self._fixed
+            and (index := at.y - self._fixed + self.top) < len(self.items)
+        ):
             self.move_to(index)
             if event.chain > 1 or self.has_class("-menu"):
                 self.action_choose()
 
-    def render_line(self, y: int) -> Strip:
-        width = self._room - 1
+    def row(self, y: int) -> tuple[Line, str]:
+        width, index = self._room - 1, y - self._fixed + self.top
         if not self.items:
             rows = [row for spans in self._empty for row in wrap(spans, width)]
-            return self.paint([(" ", ""), *rows[y]] if y < len(rows) else [])
+            return [(" ", ""), *rows[y]] if y < len(rows) else [], ""
         if self._header and y == 0:
-            return self.paint([(" ", ""), *self._header(width)])
-        index = y - self._top + self.scroll_offset.y
+            return [(" ", ""), *self._header(width)], ""
         if index >= len(self.items):
-            return self.paint([])
+            return [], ""
         item = self.items[index]
         if isinstance(item, Heading):
-            return self.paint(line(" ", (item.title, "help"), (f"  {item.aside}", "dim")))
+            return line(" ", (item.title, "help"), (f"  {item.aside}", "dim")), ""
         if index != self.cursor:
-            return self.paint([(" ", ""), *self._draw(item, width)])
+            return [(" ", ""), *self._draw(item, width)], ""
         active = self.has_focus or self.lit
-        return self.paint([("▌", "key" if active else "dim"), *self._draw(item, width)], self.wash(active))
+        return [("▌", "key" if active else "dim"), *self._draw(item, width)], self.wash(active)
 
     def wash(self, active: bool) -> str:
         return "cursor" if active else "resting"

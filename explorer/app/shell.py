@@ -67,11 +67,11 @@ class Explorer(App[None], inherit_bindings=False):
         self._trail: list[str] = []  # the views that Esc returns to
         self._palettes: dict[str, theme.Palette] = {}
         self._loading = Job(self)
-        self.keyboard = Keyboard(self, super().on_event)
+        self.keyboard = Keyboard(self, self._pass_on)
         self._top_bar = TopBar()
         self.animation_level = "none"
         self.register_theme(theme.DEFAULT)
-        wanted = os.environ.get("TEXTUAL_THEME") or theme.remembered()
+        wanted = os.environ.get("TEXTUAL_THEME") or ("" if session.launch.confined else theme.remembered())
         self.theme = wanted if wanted in self.available_themes else theme.DEFAULT.name
 
     @property
@@ -104,6 +104,11 @@ class Explorer(App[None], inherit_bindings=False):
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.keyboard.put(event)
         else:
+            await self._pass_on(event)
+
+    async def _pass_on(self, event: events.Event) -> None:
+        # Keys that were typed ahead can outlive the last screen.
+        if self.screen_stack or not isinstance(event, events.Key | events.Paste):
             await super().on_event(event)
 
     def on_resize(self) -> None:
@@ -165,7 +170,7 @@ class Explorer(App[None], inherit_bindings=False):
         if action == "edit":
             return not self.session.launch.confined
         if action == "search":
-            return self.view_name != "diagnose"
+            return self.view.searchable
         if action == "sidebar":
             return bool(self.view.SIDEBAR)
         if action == "back" and self._views and self.view.is_mounted:

@@ -1,10 +1,8 @@
 """Try: run an op's NumPy kernel on tensors that can be edited. NumPy is first loaded in a worker."""
 
-import os
-import tempfile
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -72,21 +70,12 @@ def _attempt(op: str, texts: dict[str, str], sample: int, session: Session) -> O
     def result(width: int) -> list[Line]:
         lines = top + [spans for found in outputs for spans in sketch_lines(found, width)]
         if inputs:
-            lines += [line(("── inputs ".ljust(width, "─"), "faint"))]
+            lines += [line(("Inputs ", "dim"), ("─" * (width - 7), "faint"))]
             lines += [spans for found in inputs for spans in sketch_lines(found, width)]
         return [*lines, line(("An input can be", "dim")), *syntax]
 
     verdict = answer_lines(trial.verdict) if trial.verdict else [line(("The call is not valid yet.", "dim"))]
     return Outcome(trial, result, verdict, source_lines(trial.source), len(samples_of(op)))
-
-
-def _npy(array: Any) -> bytes:
-    from ...kernels.npy import save_arrays
-
-    with tempfile.TemporaryDirectory() as folder:
-        save_arrays(path := os.path.join(folder, "array.npy"), {"array": array})
-        with open(path, "rb") as file:
-            return file.read()
 
 
 class TryView(View):
@@ -115,7 +104,7 @@ class TryView(View):
         self._names: tuple[str, ...] = ()
         self._op, self._sample = "", 0  # what was last asked for
         self._ran_in: Session | None = None
-        self._listing, self._trying, self._slow = Job(self), Job(self), Job(self)
+        self._listing, self._trying, self._slow = Job(self, before_enter=True), Job(self), Job(self)
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="group"):
@@ -189,7 +178,7 @@ class TryView(View):
 
     def _run(self, texts: dict[str, str] | None, delay: float = 0) -> None:
         """Without `texts`, the sample runs and fills the form."""
-        self._ran_in = self.session
+        self._ran_in, self._trying.before_enter = self.session, texts is None
         work = partial(_attempt, self._op, texts or {}, self._sample, self.session)
         self._trying.run(work, partial(self._show, texts is None), self._fail, delay)
         self._slow.after_pause(lambda: self.result.show([line(("Running… esc stops waiting for it.", "dim"))]), 0.4)
@@ -232,12 +221,10 @@ class TryView(View):
         return super().back()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not isinstance(self.app.focused, Input) if action == "form" else True
+        return not isinstance(self.screen.focused, Input) if action == "form" else True
 
     def action_form(self) -> None:
-        if self._trying.busy and self._slow.busy:  # the form is about to be filled
-            self._listing.after_pause(self.action_form, 0.01)
-        elif self.wanted(self.form):
+        if self.wanted(self.form):
             self.go(self.form.boxes[0])
 
     def on_rows_chosen(self) -> None:
@@ -288,9 +275,11 @@ class TryView(View):
     def exports(self) -> list[Export]:
         if not self.outcome or self.outcome.trial.error:
             return []
+        from ...kernels.npy import npy_bytes
+
         trial = self.outcome.trial
         arrays = [
-            Export(f"{name} as .npy", f"{trial.op.name}.{name}.npy", partial(_npy, array))
+            Export(f"{name} as .npy", f"{trial.op.name}.{name}.npy", partial(npy_bytes, array))
             for name, array in trial.outputs.items()
             if hasattr(array, "ndim")
         ]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widget import Widget
+from textual.widgets import Input
 
 from .bars import Tabs
 from .finder import Finder, SearchBox
@@ -59,6 +60,10 @@ class View(Vertical):
         """Where the focus starts, and where Esc brings it."""
         raise NotImplementedError
 
+    @property
+    def searchable(self) -> bool:
+        return bool(self.query(Finder))
+
     def sync(self) -> None:
         """Called when the view comes to the front, and when the session changes under it."""
         raise NotImplementedError
@@ -109,7 +114,7 @@ class View(Vertical):
 
     def fit(self) -> None:
         """Arranges the panes so that the one with the focus stays in sight."""
-        focused = self.app.focused if self.display else None
+        focused = self.screen.focused if self.display else None
         self.go(focused if focused and self in focused.ancestors else self.last_focus or self.home)
 
     def go(self, widget: Widget) -> None:
@@ -126,7 +131,7 @@ class View(Vertical):
         self.place_panes()
         self.last_focus = widget
         if self.display:
-            self.screen.set_focus(widget)
+            self.screen.set_focus(widget, scroll_visible=isinstance(widget, Input))
 
     def _stops(self) -> list[Widget]:
         return [
@@ -138,7 +143,7 @@ class View(Vertical):
         ]
 
     def action_cycle(self, direction: int) -> None:
-        stops, focused = self._stops(), self.app.focused
+        stops, focused = self._stops(), self.screen.focused
         if isinstance(focused, SearchBox) and isinstance(focused.parent, Finder):
             return self.go(focused.parent.rows)
         stops = [stop for stop in stops if self.sidebar or (self._pane_of(stop) or stop).id != self.SIDEBAR]
@@ -146,7 +151,7 @@ class View(Vertical):
 
     def action_tab(self, number: int) -> None:
         """The focus follows, unless it is in a pane that all tabs share."""
-        pane = self._pane_of(self.app.focused)
+        pane = self._pane_of(self.screen.focused)
         stops = [stop for stop in self._stops() if self._tab_of(self._pane_of(stop) or stop) == number]
         if stops and pane and self._tab_of(pane) is None and self.shell.compact and not self.zoomed:
             self.tab = number
@@ -161,12 +166,12 @@ class View(Vertical):
             self.action_cycle(direction)
 
     def zoom(self) -> None:
-        self.zoomed = None if self.zoomed else self._pane_of(self.app.focused)
+        self.zoomed = None if self.zoomed else self._pane_of(self.screen.focused)
         self.place_panes()
 
     def toggle_sidebar(self) -> None:
         self.sidebar, self.zoomed = not self.sidebar, None
-        pane = self._pane_of(self.app.focused)
+        pane = self._pane_of(self.screen.focused)
         if not self.sidebar and pane and pane.id == self.SIDEBAR:
             others = [stop for stop in self._stops() if self._pane_of(stop) is not pane]
             self.go(next((stop for stop in others if stop.display), others[0]))
@@ -178,7 +183,7 @@ class View(Vertical):
 
     def back(self) -> bool:
         """One step towards `home`. False if there was none to take."""
-        focused = self.app.focused
+        focused = self.screen.focused
         if isinstance(focused, SearchBox) and isinstance(focused.parent, Finder):
             self.go(focused.parent.rows)
         elif self.zoomed:

@@ -1,16 +1,20 @@
 """Runs the real app without a terminal. The tests, the screenshots and the benchmark all drive it through this."""
 
 import asyncio
+import functools
+import shlex
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from textual import events
 from textual.keys import _character_to_key
 
-from kexplore.explorer.app.jobs import any_busy
+from kexplore.explorer.app.jobs import busy_jobs
 from kexplore.explorer.app.session import Launch, Session
 from kexplore.explorer.app.shell import Explorer
 
-SMALL, LARGE = (80, 24), (200, 50)
+SMALL, MEDIUM, LARGE = (80, 24), (140, 36), (200, 50)
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 class Driver:
@@ -36,8 +40,13 @@ class Driver:
             quiet = 0
             while quiet < 2:
                 await self.drain()
-                quiet = 0 if any_busy() or self.app.keyboard.busy else quiet + 1
+                quiet = 0 if busy_jobs() or self.app.keyboard.busy else quiet + 1
                 await asyncio.sleep(0 if quiet else 0.01)
+
+    async def until(self, text):
+        async with asyncio.timeout(120):
+            while text not in self.screen:
+                await asyncio.sleep(0.01)
 
     async def press(self, *keys):
         for key in keys:
@@ -69,9 +78,25 @@ class Driver:
 
 
 @asynccontextmanager
-async def driving(size=LARGE, target="tensorflow-2.22", notifications=False, **launch):
+async def driving(size=MEDIUM, target="tensorflow-2.22", notifications=False, **launch):
     app = Explorer(Session.start(Launch(target, **launch)))
     async with app.run_test(size=size, notifications=notifications) as pilot:
         driver = Driver(app, pilot)
         await driver.settle()
         yield driver
+
+
+def run_copied(cli, app):
+    program, *words = shlex.split(app.clipboard)
+    assert program == "kexplore"
+    return cli(*words)
+
+
+def in_event_loop(test):
+    """Lets pytest run an `async def` test."""
+
+    @functools.wraps(test)
+    def run(*arguments, **keywords):
+        asyncio.run(test(*arguments, **keywords))
+
+    return run
