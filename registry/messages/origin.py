@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from .. import history
 from ..devices import CPU, DEFAULT, GPU, is_jit
 from ..ops import Kernel
 from ..target import Target
@@ -76,10 +77,18 @@ def _without_cuda(lists: Comparison, suspects: Suspects, on_cpu: Suspects) -> Su
     plausible = lists.keys(lists.listed.kernels, [GPU]) <= gpu_kernels
     known = {target.build.release for target in wheels}
 
+    def needs_no_cuda(target: Target) -> bool:
+        """Whether the nearest bundled CPU wheel has all of its release's kernels for the op."""
+        near = min(wheels, key=lambda wheel: abs(wheel.build.graph_def_version - target.build.graph_def_version))
+        full = history.view(f"tensorflow-{near.build.release}")
+        return lists.keys(near.kernels(lists.op), [GPU]) == lists.keys(full.kernels(lists.op), [GPU]) != set()
+
     def fits(target: Target) -> bool:
         if not target.build.cuda:
             return lists.same(target)
-        return plausible and target is not suspects.own and target.build.release not in known
+        if target is suspects.own or target.build.release in known:
+            return False
+        return plausible or bool(wheels and lists.same(target) and needs_no_cuda(target))
 
     return on_cpu.where(fits)
 

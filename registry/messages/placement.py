@@ -9,7 +9,7 @@ from ..spelling import listing
 from .clues import plugin_name
 from .missing_kernel import SHOW_GPU, cuda_note, missing_kernel
 from .report import NAME_THE_MODEL, Answer, Context, Reader, Report, cut_short, named
-from .suspects import known_start, typed_attrs
+from .suspects import Suspects, known_start, typed_attrs
 from .syntax import DEVICE, NODE, OP, Cursor, compiled
 
 _PART = r"/job:[a-z_]++ | /(?:replica|task):\d++ | /device:[A-Za-z_]++(?::[\d*]++)? | /(?i:[cg]pu):[\d*]++"
@@ -24,10 +24,12 @@ def _absent(report: Report, context: Context) -> Answer:
     spec, available, built = report.detail
     subject = f"`{report.op}`" if report.op else "a node"
     notes = [f"the process has only {available}" if available else ""]
-    fixes = [_SOFT, _CLEAR]
+    fixes, target = [_SOFT, _CLEAR], None
     if built == _NO_CUDA:
         cause, message = "no_kernel_for_device", f"{subject} is pinned to {spec}, and this build cannot use a GPU"
-        notes.append("it is a CPU wheel, or another build without CUDA")
+        wheels = Suspects.of(report, context, has_op=False).where(lambda target: not target.build.cuda)
+        notes += ["it is a CPU wheel, or another build without CUDA", wheels.mismatch]
+        target = wheels.worded(report).best
         fixes.append(
             "to use an NVIDIA GPU, install the CUDA wheel: `tensorflow` on Linux (`tensorflow-gpu` before 2.1)"
         )
@@ -40,7 +42,7 @@ def _absent(report: Report, context: Context) -> Answer:
             notes += ["TensorFlow found no GPU, as when a CUDA wheel cannot load the driver or its libraries"]
             notes += [cuda_note(context)]
             fixes.insert(0, SHOW_GPU)
-    return Answer(report.finding(cause, message, notes, fixes, typed_attrs(report, context)))
+    return Answer(report.finding(cause, message, notes, fixes, typed_attrs(report, context)), target)
 
 
 def _unnamed(report: Report, context: Context) -> Answer:

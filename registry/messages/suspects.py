@@ -78,8 +78,9 @@ class Suspects:
         bundled = [target.build for target in self.targets if target is not self.own]
         if not bundled:
             return self.best.name
-        addons = listing(dict.fromkeys(build.addon for build in bundled if build.addon), "or")
-        return f"TensorFlow {span_text({build.release for build in bundled})}{f' with {addons}' if addons else ''}"
+        addons = dict.fromkeys(build.addon for build in bundled)
+        loaded = "" if "" in addons else f" with {listing(addons, 'or')}"
+        return f"TensorFlow {span_text({build.release for build in bundled})}{loaded}"
 
     @property
     def mismatch(self) -> str:

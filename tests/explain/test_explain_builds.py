@@ -58,6 +58,11 @@ def test_a_target_of_another_framework_is_not_named_as_the_source_of_the_answer(
     assert explain(ERRORS["mx-fork-op.txt"], "2.22").target.name == "mxnet-1.9"
 
 
+def test_a_cpu_wheel_is_answered_from_one():
+    for name in ("gpu-pin-cpu-wheel.txt", "cudnn-lstm-cpu-wheel.txt", "det-half-logcat.txt"):
+        assert not explain(ERRORS[name]).target.build.cuda
+
+
 def test_the_target_picks_the_add_on_release():
     assert "tensorflow-text==2.4.3" in told(ERRORS["text-casefold.txt"], "2.4")
     assert "tf.contrib.seq2seq" in explain(ERRORS["contrib-lazy.txt"], "1.15").findings[0].fixes[0]
