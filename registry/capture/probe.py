@@ -66,6 +66,13 @@ class Probe:
         return scope.get("result")
 
 
+def _message(error: BaseException) -> str:
+    # TensorFlow wraps a failure to load in an error that quotes a whole traceback.
+    while error.__context__ and "Traceback (most recent call last)" in str(error):
+        error = error.__context__
+    return "".join(traceback.format_exception_only(type(error), error)).strip()
+
+
 def _listen(calls: TextIO, waiting: queue.Queue[str]) -> None:
     for line in calls:
         waiting.put(line)
@@ -88,7 +95,7 @@ def main() -> None:
         try:
             answer = {"result": getattr(probe, name)(*arguments)}
         except (Exception, SystemExit) as error:
-            answer = {"error": "".join(traceback.format_exception_only(type(error), error)).strip()}
+            answer = {"error": _message(error)}
         answers.write("\nkexplore " + json.dumps(answer) + "\n")
         answers.flush()
 

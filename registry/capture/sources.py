@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from .. import history
+from ..build import Build
 from ..errors import KexploreError
 from ..files import StrPath
 from ..spelling import listing, plural
@@ -63,10 +64,12 @@ def _import(child: Child, framework: str, module: str, before: set[str]) -> None
     child.step(f"importing {module}")
     child.ask("import_module", module)
     # Some add-ons register nothing until asked. The bundled ones record how.
-    steps = [build.load for build in history.builds() if build.addon.replace("-", "_") == module]
+    steps = {build.release: build.load for build in history.builds() if build.addon.replace("-", "_") == module}
     if steps and _contents(child, framework)[0] == before:
-        child.step(f"running `{steps[-1]}`")
-        child.ask("run", steps[-1])
+        release = Build("", framework, child.ask("facts")["version"]).release
+        step = steps.get(release, list(steps.values())[-1])
+        child.step(f"running `{step}`")
+        child.ask("run", step)
 
 
 def _load_extras(child: Child, framework: str, imports: Sequence[str], op_libraries: Sequence[str]) -> list[str]:

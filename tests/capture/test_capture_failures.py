@@ -73,6 +73,7 @@ def test_the_default_interpreter_is_the_active_environments(cli, out, bare_envir
         ("import os; print('about to fall', flush=True); os._exit(3)", "about to fall"),
         ("import os; os._exit(0)", "exited with status 0 while importing tensorflow"),
         ("raise ImportError('libcublas.so.10.0: no such file')", "importing tensorflow failed: ImportError: libcublas"),
+        ("import traceback\ntry: import _gone\nexcept ImportError: raise ImportError(traceback.format_exc())", "_gone"),
         ("raise SystemExit('no AVX')", "no AVX"),
         ("input()", "EOFError"),
         ("print('kexplore {}'); raise ValueError('after chatter')", "after chatter"),
