@@ -4,6 +4,7 @@ import click
 
 from ... import registry
 from ...registry import KexploreError
+from ...registry.limits import GRAPH_STEPS
 from ...registry.spelling import listing, shorten
 from ..model_options import tags_option
 from ..options import device_option, exit_on_error, json_option, target_options
@@ -11,8 +12,6 @@ from ..output import echo, echo_json, progress
 from ..render.findings import findings_lines
 from ..text import line
 from ..wrapper_flags import wrapped, wrapper_options
-
-GRAPH_STEPS = 10_000_000
 
 
 def _feeds(graph: Any, words: tuple[str, ...]) -> dict[str, Any]:
@@ -83,6 +82,7 @@ def command(
     from ...registry.models import read_model
     from ..render.tensors import tensor_lines
 
+    fetches = tuple(name for word in fetches for name in word.split(",") if name)  # no node's name has a comma
     imitating = target_name is not None or header is not None or device.upper() != CPU
     target = registry.load(target_name, header) if imitating else numpy_target()
     with progress() as step:
@@ -96,7 +96,9 @@ def command(
             )
         arrays, findings = {}, ()
         try:
-            arrays = graph.run(_feeds(graph, feeds), fetches, max_steps=max_steps or None)
+            with progress() as step:
+                values = _feeds(graph, feeds)
+                arrays = graph.run(values, fetches, max_steps=max_steps or None, progress=None if trace else step)
         except BuildFails as error:
             findings = error.findings
         if output and not findings:

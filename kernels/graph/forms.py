@@ -29,53 +29,48 @@ def expanded(op: Op, args: tuple[Arg, ...], attrs: Attrs) -> list[tuple[str, ...
         raise KexploreError(f"the attrs do not give every dtype and length in {op.signature}") from None
 
 
+def _kept(stored: Attrs, ours: Op, theirs: Op) -> dict[str, AttrValue]:
+    """As in TensorFlow, attrs that the build does not know are ignored, and one with nothing set is empty."""
+    known = {name: value for name, value in stored.items() if name in ours.attrs and name in theirs.attrs}
+    empty = {name: EMPTY_LIST for name in known if ours.attrs[name].is_list}
+    return empty | {name: value for name, value in known.items() if value != NOTHING}
+
+
 class Form:
     """An op with its attrs. The op may be a function of the graph's library."""
 
+    device = ""  # the Operation's own
+    error: KexploreError | None = None  # raised only if such a node is needed
+    inputs: tuple[str, ...] = ()
+    outputs: tuple[str, ...] | None = None  # None where they cannot be told
+    ports: Mapping[str, range] = {}  # each output argument's place among the results
+    groups: list[int | slice] | None = None  # where an input is a list, each input's place among the tensors
+
     def __init__(self, op: str, stored: Attrs, function: pb.FunctionDef | None, target: Target) -> None:
-        self.op = op
-        self.device = ""  # the Operation's own
         ours = op_from_proto(function.signature) if function else numpy_target().ops.get(op)
-        self.lacking = ours is None
-        theirs = None if function else target.untrimmed.ops.get(op)
+        theirs = ours if function else target.untrimmed.ops.get(op)
         # The outputs of an op that we lack can still be fed, so their dtypes matter.
-        definition = ours or theirs or registry.load(REFERENCE).ops.get(op)
-        self.definition = definition or Op(op)
-        # As in TensorFlow, attrs that the build does not know are ignored.
-        known = self.definition.attrs.keys() & (theirs or self.definition).attrs.keys()
-        own = {name: value for name, value in stored.items() if (function or name in known) and value != NOTHING}
-        own |= {name: EMPTY_LIST for name in known & stored.keys() - own.keys() if self.definition.attrs[name].is_list}
-        self.attrs = {**self.definition.defaults, **own}
+        found = ours or theirs or registry.load(REFERENCE).ops.get(op)
+        self.op, self.lacking, self.merges = op, ours is None, op == "Merge"
+        self.definition = definition = found or Op(op)
+        own = dict(stored) if function else _kept(stored, definition, theirs or definition)
+        self.attrs = {**definition.defaults, **own}
         self.call = Func(op, tuple(sorted(own.items()))) if function else None
         funcs = [item for value in own.values() if value.kind == "func" for item in value.elements]
         self.functions: list[Func] = [self.call] if self.call else funcs
-        self.stateful = "stateful" in self.definition.flags
-        self.seeded = self.stateful and any(own[name].value for name in ("seed", "seed2") if name in own)
-        self.merges = op == "Merge"
-
-        implied = {name for arg in self.definition.inputs for name in arg[2:5]}  # Operation infers these
-        self.passed: list[tuple[str, Any]] = [(name, value) for name, value in own.items() if name not in implied]
-        self.passed += [(name, own[name]) for name in self._never_implied(own)]
+        self.stateful = "stateful" in definition.flags
+        self.seeded = "seed2" in definition.attrs and any(own.get(name, NOTHING).value for name in ("seed", "seed2"))
+        inferred = {name for arg in definition.inputs for name in (arg.type_attr, arg.number_attr, arg.type_list_attr)}
+        self.passed: list[tuple[str, Any]] = [(name, value) for name, value in own.items() if name not in inferred]
         if LABEL in stored:
             self.passed.append((LABEL, stored[LABEL]))
-
-        self.error: KexploreError | None = None
-        self.inputs: tuple[str, ...] = ()
-        self.outputs: tuple[str, ...] | None = None  # None where they cannot be told
-        self.ports: dict[str, range] = {}
-        self.groups: list[int | slice] | None = None  # where an input is a list, each input's place among the tensors
         try:
             if ours:
                 self._validate()
-            if definition:
+            if found:
                 self._expand()
         except KexploreError as error:
             self.error = error
-
-    def _never_implied(self, own: Attrs) -> list[str]:
-        """An empty list of inputs says nothing of its dtype."""
-        empty = AttrValue("int", 0)
-        return [a.type_attr for a in self.definition.inputs if own.get(a.number_attr) == empty and a.type_attr in own]
 
     def _validate(self) -> None:
         for name, value in self.attrs.items():

@@ -4,7 +4,7 @@ A slot holds None unless it has a live value. So a node on a branch not taken fi
 run, and leaves None for the nodes after it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...registry import AttrValue, Func, KexploreError, limits
@@ -16,6 +16,7 @@ from .errors import StepLimit, at
 from .program import Body, Loop, Step
 
 _SEED_STRIDE = 0x9E3779B97F4A7C15 >> 1
+_STEPS_PER_REPORT = 10_000
 
 
 class Machine:
@@ -26,14 +27,16 @@ class Machine:
         placeholders: Mapping[str, Array],
         producer: int,
         max_steps: int | None,
+        progress: Callable[[str], None] | None,
     ) -> None:
         self.operation = operation
         self.placeholders = placeholders
         self.mailbox: dict[tuple[str, ...], Array] = {}
         self._functions = functions
         self._producer = producer
-        self._max_steps = max_steps or 0
-        self._steps_left = max_steps or -1
+        self._max_steps = max_steps
+        self._progress = progress
+        self._steps = 0
         self._depth = 0
 
     def run(self, body: Body, arguments: Sequence[Any]) -> list[Any]:
@@ -60,9 +63,11 @@ class Machine:
         return results
 
     def _count(self, node: str) -> None:
-        if not self._steps_left:
-            raise StepLimit(node, self._max_steps)
-        self._steps_left -= 1
+        if self._steps == self._max_steps:
+            raise StepLimit(node, self._steps)
+        self._steps += 1
+        if self._progress and not self._steps % _STEPS_PER_REPORT:
+            self._progress(f"step {self._steps:,}, node {node}")
 
     def _take(self, steps: Sequence[Step | Loop], values: list[Any]) -> None:
         for step in steps:

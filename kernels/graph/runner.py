@@ -1,7 +1,9 @@
 """`Graph`, which takes feeds and gives fetches."""
 
+import gc
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ...registry import KexploreError, limits
@@ -22,7 +24,6 @@ from .scope import CONTROL, Edge, Scope
 if TYPE_CHECKING:
     from ...registry.models import Model
 
-GRAPH_STEPS = 10_000_000
 _LAST_WITHOUT_SCALAR_PLACEHOLDERS = 21  # up to this GraphDef version, a shape of [] meant any shape
 
 
@@ -124,7 +125,12 @@ class Graph:
             check_build(self._model or self._graph, self._forms.target, self._forms.device, functions)
 
     def run(
-        self, feeds: Mapping[str, Any], fetches: Iterable[str], *, max_steps: int | None = GRAPH_STEPS
+        self,
+        feeds: Mapping[str, Any],
+        fetches: Iterable[str],
+        *,
+        max_steps: int | None = limits.GRAPH_STEPS,
+        progress: Callable[[str], None] | None = None,
     ) -> dict[str, Array]:
         """The fetched arrays, by the names given. A node with no outputs, or `^node`, runs and gives nothing.
 
@@ -137,10 +143,11 @@ class Graph:
         dtypes = {edge: dtype_of(array) for edge, array in arrays.items()}
         key = tuple(dtypes.items()), tuple(edges.values())
         if key not in self._programs:
-            self._programs[key] = link(self._scope, self._forms, dtypes, key[1], self._check_build)
+            with _no_collection():
+                self._programs[key] = link(self._scope, self._forms, dtypes, key[1], self._check_build)
         main, functions = self._programs[key]
         placeholders = {self._scope.names[position]: array for (position, _), array in arrays.items()}
-        machine = Machine(self.operation, functions, placeholders, self._graph.versions.producer, max_steps)
+        machine = Machine(self.operation, functions, placeholders, self._graph.versions.producer, max_steps, progress)
         token = running.set(machine)
         try:
             results = machine.run(main, list(arrays.values()))
@@ -152,6 +159,18 @@ class Graph:
         finally:
             running.reset(token)
         return _handed_over([name for name, (_, port) in edges.items() if port != CONTROL], results)
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Preparing makes many small objects and no garbage; looking for some would take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _handed_over(names: list[str], results: list[Any]) -> dict[str, Array]:
@@ -171,7 +190,7 @@ def run_graph(
     fetches: Iterable[str],
     operation: Operation | None = None,
     *,
-    max_steps: int | None = GRAPH_STEPS,
+    max_steps: int | None = limits.GRAPH_STEPS,
 ) -> dict[str, Array]:
     """Runs a graph once. See `Graph`."""
     return Graph(source, operation).run(feeds, fetches, max_steps=max_steps)

@@ -7,18 +7,17 @@ from typing import Any
 import numpy as np
 
 from ...registry import KexploreError
+from ...registry.limits import LIST_ELEMENTS
 from ...registry.values import Shape, shape_text
 from ..checks import check_rank, check_size, vector
 from ..tensors import Array, numpy_dtype
-
-MOST_ELEMENTS = 2**24
 
 
 def check_length(length: int, name: str) -> int:
     if length < 0:
         raise KexploreError(f"`{name}` cannot be negative, and it is {length}")
-    if length > MOST_ELEMENTS:
-        raise KexploreError(f"{length:,} elements are past the limit of {MOST_ELEMENTS:,}")
+    if length > LIST_ELEMENTS:
+        raise KexploreError(f"{length:,} elements are past the limit of {LIST_ELEMENTS:,}")
     return length
 
 

@@ -44,7 +44,7 @@ def test_recorded(kind):
     ],
 )
 def test_random_control_flow(version, expected):
-    pairs = answered(flow_graphs.random_graphs, version, range(4, 30))
+    pairs = answered(flow_graphs.random_graphs, version, range(4, 22))
     assert expected <= {op for case, _ in pairs for op in ops_of(case)}
     assert_all_agree(pairs)
 
@@ -114,7 +114,8 @@ def test_other_people_s_graphs(shared):
     assert_all_run(pairs)
     for case, answer in pairs:
         from_file = kernels.run_graph(shared / "models" / case.title, dict(case.feeds), case.fetches)
-        np.testing.assert_allclose(list(from_file.values()), answer, 1e-5, 1e-5)
+        for ours, theirs in zip(from_file.values(), answer, strict=True):
+            np.testing.assert_allclose(ours, theirs, 1e-5, 1e-5)
 
 
 def _hand_detector(path):

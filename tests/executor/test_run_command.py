@@ -1,3 +1,4 @@
+import contextlib
 import json
 import signal
 import subprocess
@@ -5,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from graph_cases import in_tensorflow
 
 from kexplore.kernels.graph.builder import Builder
 
@@ -24,7 +26,7 @@ def model(tmp_path):
 
 def test_arrays_are_saved_under_the_fetch_names_as_typed(cli, model, tmp_path):
     np.save(tmp_path / "x.npy", np.array([1, 4], np.float32))
-    fetches = ["--fetch", "split:1", "--fetch", "out/log", "--fetch", "file"]
+    fetches = ["--fetch", "split:1", "--fetch", "out/log,file"]
     result = cli(
         "run", model, "--feed", f"x=@{tmp_path}/x.npy", "--feed", "word=a=b", *fetches, "-o", tmp_path / "o.npz"
     )
@@ -96,3 +98,27 @@ def test_a_saved_model_s_signature_keys_are_names_and_its_variables_get_advice(c
     result = cli("run", path, "--feed", "x=[1]", "--fetch", "y")
     assert result.exit_code == 2
     assert "ReadVariableOp" in result.stderr and "convert_variables_to_constants_v2" in result.stderr
+
+
+def _save_and_follow(folder, advice):
+    """Saves a model that has a variable, and freezes it with the lines of `advice`."""
+    import tensorflow as tf
+
+    module = tf.Module()
+    module.scale = tf.Variable(3.0)
+    module.__call__ = tf.function(
+        lambda x: {"y": x * module.scale}, input_signature=[tf.TensorSpec([2])], autograph=False
+    )
+    tf.saved_model.save(module, folder, module.__call__)
+    with contextlib.chdir(folder):
+        exec(advice, {"tf": tf, "path": folder})
+
+
+@pytest.mark.tensorflow
+def test_the_advice_on_freezing_works(cli, tmp_path):
+    in_tensorflow(_save_and_follow, str(tmp_path), "")
+    message = cli("run", tmp_path, "--feed", "x=[1,2]", "--fetch", "y").stderr.partition("Freeze it")[2]
+    in_tensorflow(
+        _save_and_follow, str(tmp_path), "\n".join(line[2:] for line in message.split("\n") if line[:2] == "  ")
+    )
+    assert "[3., 6.]" in cli("run", tmp_path / "frozen.pb", "--feed", "x=[1,2]", "--fetch", "Identity").stdout
