@@ -51,6 +51,11 @@ def check_most_dims(rank: int, most: int) -> None:
         raise KexploreError(f"TensorFlow's kernel handles at most {most} dimensions, not {rank}")
 
 
+def check_reach(count: int, indices: Array) -> None:
+    if count >= 1 << (8 * indices.itemsize - 1):
+        raise KexploreError(f"{indices.dtype} indices cannot address {count} elements")
+
+
 def extent(x: Array) -> tuple[Any, Any]:
     """The least and the greatest element. On small arrays this is five times quicker than `min` and `max`."""
     return x.item(x.argmin()), x.item(x.argmax())
@@ -136,7 +141,7 @@ def locate(points: Array, shape: Sequence[int], ignore: bool = False) -> tuple[A
         return np.zeros(len(points), np.intp), None
     with suppress(ValueError):
         return np.ravel_multi_index(tuple([points[:, axis] for axis in range(len(sizes))]), sizes), None
-    inside = ((points >= 0) & (points < sizes)).all(1)
+    inside = np.logical_and.reduce((points >= 0) & (points < sizes), 1)
     if not ignore:
         raise KexploreError(f"the index {dims(points[inside.argmin()].tolist())} is outside the shape {dims(shape)}")
     return locate(points[inside], shape)[0], inside

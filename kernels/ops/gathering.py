@@ -8,19 +8,14 @@ from ...registry import KexploreError
 from ..checks import check_axis, check_indices, check_rank, check_size, dims, require, scalar, vector
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._arrays import blank, check_most_dims, combine_at, locate
+from ._arrays import blank, check_most_dims, check_reach, combine_at, locate
 
 _GRID = [[1, 2, 3], [4, 5, 6]]
 
 
-def _check_reach(count: int, indices: Array) -> None:
-    if count >> (8 * indices.itemsize - 1):
-        raise KexploreError(f"{indices.dtype} indices cannot address {count} elements")
-
-
 def _gather(params: Array, indices: Array, axis: int, batch_dims: int) -> Array:
     size = params.shape[axis]
-    _check_reach(size, indices)
+    check_reach(size, indices)
     shape = (*params.shape[:axis], *indices.shape[batch_dims:], *params.shape[axis + 1 :])
     check_size(shape, params.dtype)
     if 0 in shape:
@@ -76,7 +71,7 @@ def gather_nd(params: Array, indices: Array, *, bad_indices_policy: str) -> Arra
     depth, count = indices.shape[-1], math.prod(indices.shape[:-1])
     if depth > params.ndim:
         raise KexploreError(f"indices of {depth} coordinates are too long for the shape {dims(params.shape)}")
-    _check_reach(params.size, indices)
+    check_reach(params.size, indices)
     shape = indices.shape[:-1] + params.shape[depth:]
     check_size(shape, params.dtype)
     if not count:

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ...registry import KexploreError
+from ...registry import KexploreError, dtypes
 from ..checks import check_axis, check_indices, check_rank, check_size, dims, require, vector
 from ..definition import Sample, kernel
-from ..tensors import Array
+from ..tensors import Array, dtype_of
 from ._arrays import along, check_most_dims, check_shape, extent, transposed
 
 _GRID = [[1, 2, 3], [4, 5, 6]]
+_TILED = {*dtypes.FLOATS, *dtypes.COMPLEX, *dtypes.SIGNED, *dtypes.UNSIGNED, "bool", "string"} - {"uint16"}
 
 
 @kernel("Transpose", samples=[Sample("rows become columns", x=_GRID, perm=[1, 0])])
@@ -113,8 +114,8 @@ def tile(x: Array, multiples: Array) -> Array:
     check_size(shape, x.dtype)
     if 0 in shape:
         return np.empty(shape, x.dtype)
-    if x.dtype == np.uint16 and max(counts, default=1) > 1:
-        raise KexploreError("TensorFlow's kernel is registered for uint16, but refuses it")
+    if (dtype := dtype_of(x)) not in _TILED and max(counts, default=1) > 1:
+        raise KexploreError(f"TensorFlow's kernel is registered for {dtype}, but refuses it")
     block = 1
     for size, count in zip(reversed(x.shape), reversed(counts)):
         block *= size

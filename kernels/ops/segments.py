@@ -1,6 +1,6 @@
 """Reducing groups of rows, and counting values."""
 
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from ...registry import KexploreError
 from ..checks import check_indices, check_rank, check_size, require, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._arrays import blank, check_prefix, check_shape, combine_at, extent, filled
+from ._arrays import blank, check_prefix, check_reach, check_shape, combine_at, extent, filled, ramps
 
 
 def _runs(segment_ids: Array) -> tuple[Array, Array]:
@@ -21,21 +21,31 @@ def _runs(segment_ids: Array) -> tuple[Array, Array]:
     return bounds[:-1], bounds[1:] - bounds[:-1]
 
 
+def _reduce_halves(combine: np.ufunc, rows: Array, lengths: Array, in_lanes: bool) -> Array:
+    """A sum or product of 16-bit floats. TensorFlow rounds after each row, so the order shows in the result.
+
+    With `in_lanes`, whole groups of 8 columns deal a run of 16 rows or more to four running totals. These are then
+    combined, and last come the up to three rows left over.
+    """
+    width = rows.shape[1]
+    places, sizes = ramps(lengths), lengths.repeat(lengths)
+    lanes = (places % 4 + 4 * (places >= sizes // 4 * 4)) * (sizes >= 16)
+    lanes = lanes[:, None] * (np.arange(width) < width // 8 * 8 * in_lanes)
+    totals = np.full((7, len(lengths), width), combine.identity, rows.dtype)
+    combine.at(totals, (lanes, np.arange(len(lengths)).repeat(lengths)[:, None], np.arange(width)), rows)
+    return reduce(combine, totals)
+
+
 def _reduce_runs(combine: np.ufunc, rows: Array, picks: Array | None, starts: Array, lengths: Array) -> Array:
     """Reduces each run of the rows, or of the picked rows."""
     width = rows.shape[1]
-    if rows.itemsize == 2 and rows.dtype.kind not in "iu" and combine.identity is not None:
-        # TensorFlow rounds to 16 bits after each row, as only `ufunc.at` does.
-        reduced = np.full((len(starts), width), combine.identity, rows.dtype)
-        combine_at(combine, reduced, np.arange(len(starts)).repeat(lengths), rows)
-        return reduced
     if width * len(starts) < 2048:
         return combine.reduceat(rows if picks is None else rows.take(picks, 0), starts, dtype=rows.dtype)
     # `reduceat` is slow on many runs and on wide ones, so runs of one length are stacked and reduced together.
     reduced = np.empty((len(starts), width), rows.dtype)
     order = lengths.astype(np.min_scalar_type(lengths.max())).argsort(kind="stable")
     for alike in np.split(order, _runs(lengths[order])[0][1:]):
-        steps = np.arange(lengths[alike[0]])[:, None]
+        steps = np.arange(lengths.item(alike[0]))[:, None]
         batch = 2**17 // (len(steps) * width) + 1  # about what the processor's cache holds
         for first in range(0, len(alike), batch):
             runs = alike[first : first + batch]
@@ -57,7 +67,11 @@ def _sorted(combine: np.ufunc, data: Array, segment_ids: Array, divisor: str = "
     require(not np.count_nonzero(ids[1:] < ids[:-1]), "`segment_ids` must be sorted")
     shape = (ids.item(-1) + 1, *data.shape[1:])
     check_size(shape, data.dtype)
-    reduced = _reduce_runs(combine, data.reshape(len(data), -1), picks, starts, lengths)
+    rows = data.reshape(len(data), -1)
+    if data.itemsize == 2 and data.dtype.kind not in "iu" and combine.identity is not None:
+        reduced = _reduce_halves(combine, rows, lengths, in_lanes=not divisor)
+    else:
+        reduced = _reduce_runs(combine, rows, picks, starts, lengths)
     if divisor:
         reduced = _divided(reduced, (np.sqrt(lengths) if divisor == "root" else lengths).astype(data.dtype)[:, None])
     if len(ids) == shape[0]:
@@ -68,6 +82,8 @@ def _sorted(combine: np.ufunc, data: Array, segment_ids: Array, divisor: str = "
 
 
 def _divided(sums: Array, counts: Array) -> Array:
+    if sums.dtype.kind == "c":
+        return np.where(counts == 1, sums, sums / counts)  # dividing by 1 would turn an infinite part into NaN
     if sums.dtype.kind not in "iu":
         return sums / counts
     require(counts.all(), "a segment's length overflows the dtype to 0, so its mean divides by zero")
@@ -140,6 +156,7 @@ def sparse_segment_sqrt_n(data: Array, indices: Array, segment_ids: Array) -> Ar
 
 def _unsorted(combine: np.ufunc, start: float, data: Array, segment_ids: Array, num_segments: Array) -> Array:
     rest, count = check_prefix(data, segment_ids, "segment_ids"), scalar(num_segments, "num_segments")
+    check_reach(count, segment_ids)
     result = filled((count, *rest), np.array(start, data.dtype))
     if data.size:
         ids, rows = segment_ids.ravel(), data.reshape(segment_ids.size, -1)
@@ -153,7 +170,7 @@ def _unsorted(combine: np.ufunc, start: float, data: Array, segment_ids: Array, 
 
 
 @cache
-def _finite_range(dtype: np.dtype[Any]) -> tuple[float, float]:
+def _finite_range(dtype: np.dtype[Any]) -> tuple[Any, Any]:
     if dtype.kind in "iu":
         return np.iinfo(dtype).min, np.iinfo(dtype).max
     largest = np.nextafter(np.array(np.inf, dtype), np.array(0, dtype))

@@ -18,7 +18,7 @@ def _first_item(items: list[Any]) -> Array:
 
 def _first_in_slot(slots: Array, table_size: int) -> Array:
     table = np.empty(table_size, np.int32 if len(slots) < 2**31 else np.int64)
-    table[slots[::-1]] = np.arange(len(slots) - 1, -1, -1, table.dtype)  # backwards, since the last write wins
+    table[slots[::-1]] = np.arange(len(slots) - 1, -1, -1, dtype=table.dtype)  # backwards, as the last write wins
     return table.take(slots)
 
 

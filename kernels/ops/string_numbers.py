@@ -85,15 +85,30 @@ def _float(text: bytes, dtype: str) -> float:
 
 
 def _integer(text: bytes, dtype: str) -> int:
-    limits = np.iinfo(dtype)
-    match = re.fullmatch(rb"\s*([+-]?)(?=\d)0*+(\d{0,20})\s*", text)
-    if (
-        match
-        and (limits.min or match[1] != b"-")
-        and limits.min <= (value := int(match[1] + b"0" + match[2])) <= limits.max
-    ):
-        return value
+    bounds = np.iinfo(dtype)
+    if match := re.fullmatch(rb"\s*([+-]?)(?=\d)0*+(\d{0,20})\s*", text):
+        value = int(match[1] + b"0" + match[2])
+        if bounds.min <= value <= bounds.max and (bounds.min or match[1] != b"-"):
+            return value
     raise _not_a_number(text, dtype)
+
+
+def _floats(texts: list[bytes], dtype: str) -> Array:
+    """Python's own parser is tried first. It is quick, but it allows 1_000 and knows fewer forms."""
+    if b"_" not in b"".join(texts):
+        with suppress(ValueError):
+            return np.fromiter(map(float, texts), np.float64, len(texts))
+    return np.array([_float(text, dtype) for text in texts])
+
+
+def _integers(texts: list[bytes], dtype: str) -> Array:
+    joined = b"".join(texts)
+    if b"_" not in joined and not (dtype.startswith("u") and b"-" in joined):
+        with suppress(ValueError, OverflowError):
+            wide = np.fromiter(map(int, texts), np.int64, len(texts))
+            if not np.count_nonzero((values := wide.astype(dtype)) != wide):
+                return values
+    return np.array([_integer(text, dtype) for text in texts], dtype)
 
 
 def _narrowed(values: Array, texts: list[bytes]) -> Array:
@@ -115,14 +130,6 @@ def _narrowed(values: Array, texts: list[bytes]) -> Array:
 )
 def string_to_number(x: Array, *, out_type: str) -> Array:
     """Reads each string as a number."""
-    texts, is_float = x.ravel().tolist(), out_type.startswith("float")
-    dtype = "float64" if is_float else out_type
-    # Python's own parsers are quick, but they allow 1_000 and an unsigned -0, and know fewer forms.
-    joined = b"".join(texts)
-    values = None
-    if b"_" not in joined and not (out_type.startswith("u") and b"-" in joined):
-        with suppress(ValueError, OverflowError):
-            values = x.ravel().astype(dtype) if is_float else np.array(list(map(int, texts)), dtype)
-    if values is None:
-        values = np.array([(_float if is_float else _integer)(text, out_type) for text in texts], dtype)
+    texts = x.ravel().tolist()
+    values = _floats(texts, out_type) if out_type.startswith("float") else _integers(texts, out_type)
     return (_narrowed(values, texts) if out_type == "float32" else values).reshape(x.shape)

@@ -101,6 +101,13 @@ def many_segments(g):
         yield Case(data, below(g, len(data), len(data)), ids) if "Sparse" in g.op else Case(data, ids)
 
 
+@cases("SegmentSum", "SegmentProd", "SegmentMean", over="", slack=0)
+def rounding_of_halves(g):
+    for dtype in ("float16", "bfloat16"):
+        for shape in [(40,), (33, 8), (70, 19), (1500, 9)]:
+            yield Case(g.tensor(*shape, dtype=dtype, low=0.8, high=1.2), np.sort(below(g, 2, shape[0])))
+
+
 @cases("Bincount", "DenseBincount")
 @drawn(14, misses=2)
 def counts(g):

@@ -135,6 +135,12 @@ def _without_nan(x):
     return x
 
 
+@cases("TopKV2", over="")
+def reach_of_results(g):
+    for width in (32767, 32768):
+        yield Case(np.zeros(width, np.int8), ints(2), index_type="int16")
+
+
 @cases("TopKV2", slack=0)
 @drawn(16)
 def largest(g):

@@ -1,7 +1,7 @@
 """Regular expressions, where RE2 and Python differ and where they do not."""
 
 import numpy as np
-from array_calls import drawn, some_shape, texts
+from array_calls import drawn, some_shape, text, texts
 from kernel_cases import Case, cases
 
 PATTERNS = [
@@ -32,12 +32,15 @@ ATOMS = ["a", "b", " ", ".", "[ab]", "[^b]", r"\s", r"\w", r"\d", "(a|b)", "(a*)
 ATOMS += [r"\S", r"\pL", "[[:punct:]]", "[]-a]", r"[\]\d-]", r"(\w+)", "(a|b|)", "(?:^|a)", "(a(b*))", "[^é]", r"\."]
 ASCII = [b"a", b"a", b"b", b" ", b"\n", b"\v", b"1", b".", b"]", b"-"]
 UNICODE = [character.encode() for character in "aab 1\néÉσ٣\xa0😀"]
+JUMBLE = [
+    piece.encode() for piece in (*"aab []^-\\.+*?|()$1\n#", *["[a", "b]", "[:alpha:]", "{1}", "{0,1}", "(?:", "\\w"])
+]
 
 
 def _call(g, pattern):
     x = texts(
         g,
-        *g.choice(some_shape(g, most=2), (12,), (300,)),
+        *g.choice(some_shape(g, most=2), (12,), (12,), (90,)),
         alphabet=g.choice(ASCII, ASCII, UNICODE, None),
         most=g.choice(2, 6),
     )
@@ -61,6 +64,12 @@ def compositions(g):
             g.choice(*ATOMS) + g.choice("", "", "", "+", "*", "?", "+?", "{2}", "{1,2}") for _ in range(g.integer(1, 3))
         ),
     )
+
+
+@cases("StaticRegexFullMatch", "StaticRegexReplace")
+@drawn(300, misses=0)
+def jumbles(g):
+    return _call(g, text(g, JUMBLE, least=1, most=7))
 
 
 @cases("StaticRegexFullMatch", "StaticRegexReplace")
