@@ -95,7 +95,8 @@ def test_a_hang_is_stopped(cli, out, bare_environment, broken_tensorflow, tmp_pa
 def test_an_interrupt_leaves_no_child(out, bare_environment, broken_tensorflow, tmp_path, number, status):
     broken_tensorflow(HANG)
     # A shell's background job inherits an ignored SIGINT.
-    start = "import signal; signal.signal(2, signal.default_int_handler); import kexplore.explorer.cli as c; c.main()"
+    start = "import runpy, signal; signal.signal(2, signal.default_int_handler)\n"
+    start += "runpy.run_module('kexplore.explorer', run_name='__main__')"
     words = [sys.executable, "-c", start, "capture", "--python", bare_environment, "-o", out]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as parent:
         wait_for(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text())
