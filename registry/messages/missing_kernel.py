@@ -8,7 +8,7 @@ from .. import history
 from ..devices import CPU, GPU, MAIN, is_jit
 from ..findings import WARNING, Finding, Fix
 from ..fixes import advice, node
-from ..lookup import LABEL, candidates
+from ..lookup import LABEL, candidates, label_of
 from ..ops import Attr, Entry, Op
 from ..spelling import listing
 from ..support import allowed_dtypes, covered, reaches, type_attrs
@@ -73,6 +73,10 @@ class _Case:
 
     def agrees(self, verdict: Verdict) -> bool:
         stated = self.report.cause
+        if stated == "no_kernel_for_device" and verdict.cause == "constraint_mismatch":
+            # TensorFlow does not count kernels with another label as found.
+            entry = Entry(None, verdict.target.kernels(verdict.op))
+            return not candidates(entry, verdict.target.build, self.device, label_of(verdict.given))
         return verdict.cause in ((stated, _FINER[stated]) if stated else (*_FINER, *_FINER.values()))
 
     def validated(self, suspects: Suspects) -> Suspects:
@@ -144,7 +148,10 @@ class _Case:
     def from_list(self, origin: Origin) -> Answer | None:
         """None if the list does not account for the failure."""
         report, verdict = self.report, self.lookup(self.binary(origin))
-        if _is_open(verdict):
+        if verdict.kernel and verdict.kernel.device == self.device and report.cause == "no_kernel_for_device":
+            message = f"`{report.op}` has {self.device} kernels, but none with the node's label"
+            finding = report.finding("constraint_mismatch", message, fixes=[f"remove the `{LABEL}` attr from the node"])
+        elif _is_open(verdict):
             finding = self.without_attrs(verdict, definition_known=origin.kind in origins.STANDARD)
         elif self.agrees(verdict):
             finding = verdict.findings[0]

@@ -120,6 +120,14 @@ AsString: CPU
 """,
         [("no_kernel_for_device", "AsString", "GPU")],
     ),
+    "unstated-label": (
+        """No registered 'AsString' OpKernel for CPU devices compatible with node {{node names}}
+\t.  Registered:  device='CPU'
+
+\t [[names]]
+""",
+        [("constraint_mismatch", "AsString", "CPU")],
+    ),
     "custom-op": (
         """No OpKernel was registered to support Op 'FarthestPoint' used by {{node fps}} with these attrs: [npoint=512]
 Registered devices: [CPU]

@@ -135,5 +135,5 @@ def test_what_tensorflow_logs_for_random_nodes_is_what_lookup_says():
         (finding,) = result.findings
         assert (finding.op, finding.device, finding.cause) == (op, device, verdict.cause), log
         assert " fits " in finding.notes[-1], log
-        if finding.cause == "constraint_mismatch":
+        if "Requested Attributes" in log:
             assert attrs.items() <= finding.to_json()["attrs"].items(), log
