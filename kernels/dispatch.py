@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..registry import AttrValue, Tensor
-from ..registry.parse import to_attrs
 from .definition import on_change
-from .inference import infer_attrs, to_inputs
+from .inference import attr_values, infer_attrs, to_inputs
 from .plan import NoKernel, Place, Plan, find_op, has_array, imitate
 from .tensors import Opaque, to_tensor
 
@@ -97,7 +96,7 @@ def prepare(
     if imitated and not imitated.ok:
         raise NoKernel(imitated)
     op = find_op(name)
-    values = to_attrs(op, attrs)
+    values = attr_values(op, attrs)
     tensors = to_inputs(op, inputs, values)
     converted_key, known = _remembered(name, tensors, attrs, place)
     plan = known[0] if known else Plan(op, infer_attrs(op, tensors, values), attrs, imitated)

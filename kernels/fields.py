@@ -11,6 +11,7 @@ from ..registry import Arg, AttrValue, KexploreError, Op
 from ..registry.dtypes import dtype_name
 from ..registry.parse import to_value
 from .definition import GraphSample, Sample
+from .inference import attr_value
 from .literals import as_dtype, literal_text, parse_tensor, parse_value
 from .target import numpy_target
 from .tensors import dtype_of, is_literal, literal_kind, numpy_dtype, to_tensor
@@ -132,8 +133,10 @@ def _read_attr(op: Op, field: Field, preset: Any, dtype: str, files: bool) -> No
     with field.reading():
         if attr.type == "tensor":
             field.value = parse_tensor(field.text, dtype, files, field.name)
+        elif field.edited:
+            field.value = to_value(field.name, field.text, attr)
         else:
-            field.value = to_value(field.name, field.text if field.edited else preset, attr)
+            field.value = attr_value(op, field.name, preset)
 
 
 def read_fields(op: Op, sample: Sample, texts: Mapping[str, str], files: bool = True) -> list[Field]:
@@ -152,7 +155,9 @@ def read_fields(op: Op, sample: Sample, texts: Mapping[str, str], files: bool = 
         if field.kind == "feed":
             with field.reading():
                 field.value = as_dtype(parse_tensor(field.text, field.type, files, field.name), field.type)
-        elif field.kind == "attr" and (field.text or (field.type == "string" and field.name in sample.values)):
+        elif field.kind == "attr" and (
+            field.text or (field.type == "string" and (field.edited or sample.values.get(field.name) == ""))
+        ):
             _read_attr(op, field, sample.values.get(field.name), types.get("dtype", ""), files)
             if isinstance(field.value, AttrValue) and field.value.type == "type":
                 types[field.name] = field.value.value

@@ -4,11 +4,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..registry import Arg, AttrValue, KexploreError, Op
+from ..registry.parse import to_value
 from ..registry.spelling import listing, plural
 from ..registry.values import list_of
 from .tensors import dtype_of, is_literal, to_tensor
 
 _MOST_OUTPUTS = 2**20
+
+
+def attr_value(op: Op | None, name: str, value: Any) -> AttrValue:
+    attr = op.attrs.get(name) if op else None
+    if isinstance(value, str) and attr and attr.type == "string":
+        value = value.encode("utf-8", "surrogateescape")  # as typed text, it would lose any quotes round it
+    return to_value(name, value, attr)
+
+
+def attr_values(op: Op | None, attrs: Mapping[str, Any]) -> dict[str, AttrValue]:
+    return {name: attr_value(op, name, value) for name, value in attrs.items()}
 
 
 def _slots(op: Op, inputs: Sequence[Any]) -> Iterator[tuple[Arg, int, Any]]:

@@ -10,9 +10,9 @@ import numpy as np
 from .. import registry
 from ..registry import AttrValue, Kernel, KexploreError, Op, Target
 from ..registry.devices import CPU
-from ..registry.parse import to_value
 from .dispatch import prepare
-from .plan import NoKernel, Plan, find_op
+from .inference import attr_value
+from .plan import NoKernel, Plan, no_such_op
 from .target import numpy_target
 from .tensors import Array
 
@@ -28,22 +28,23 @@ def run(op: str, /, *inputs: Any, **attrs: Any) -> tuple[Array, ...]:
 
 
 def _is_borrowed(result: Array, sources: Sequence[Any]) -> bool:
-    is_view = result.base is not None
+    base = result.base
     for source in sources:
         if source is result or (type(source) is list and _is_borrowed(result, source)):
             return True
-        if is_view and isinstance(source, np.ndarray) and (not result.size or np.may_share_memory(result, source)):
-            return True
-    return is_view and not result.flags.writeable
+        if base is not None and isinstance(source, np.ndarray):  # noqa: SIM102
+            if base is source or np.may_share_memory(result, source):
+                return True
+    return base is not None and not result.flags.writeable
 
 
 class _Call:
     """What has been set since the last `reset`."""
 
-    __slots__ = ("attrs", "device", "inputs", "node", "op", "prepared")
+    __slots__ = ("attrs", "device", "inputs", "node", "op", "prepared", "producer")
 
-    def __init__(self, op: Op, device: str, node: str) -> None:
-        self.op, self.device, self.node = op, device, node
+    def __init__(self, op: Op, device: str, node: str, producer: int | None) -> None:
+        self.op, self.device, self.node, self.producer = op, device, node, producer
         self.inputs: list[Any] = []
         self.attrs: dict[str, Any] = {}
         self.prepared: tuple[Plan, Sequence[Any]] | None = None
@@ -55,7 +56,8 @@ class Operation:
     def __init__(self, op: str = "", *, target: Target | str | None = None, device: str = CPU) -> None:
         self._target = registry.load(target) if isinstance(target, str) else target or numpy_target()
         self._device = self._target.device(device)
-        self._producer: int | None = None
+        self._ours = self._target is numpy_target()
+        self._whole = self._target.untrimmed
         self._current: _Call | None = None
         if op:
             self.reset(op)
@@ -69,13 +71,12 @@ class Operation:
     def reset(self, op: str, device: str = "", *, node: str = "", producer: int | None = None) -> Self:
         """Starts a new call. `node` names it in messages; `producer` is the GraphDef version of its graph."""
         self._current = None
-        target = self._target
-        device = target.device(device) if device else self._device
+        device = self._target.device(device) if device else self._device
         # What a header leaves out is reported with the node's attrs, by `execute`.
-        definition = find_op(op) if target is numpy_target() else target.untrimmed.ops.get(op)
-        if definition is None:
-            raise NoKernel(target.diagnose(op, device), node)
-        self._current, self._producer = _Call(definition, device, node), producer
+        entry = self._whole.entry(op)
+        if entry is None or entry.op is None:
+            raise no_such_op(op) if self._ours else NoKernel(self._target.diagnose(op, device), node)
+        self._current = _Call(entry.op, device, node, producer)
         return self
 
     @property
@@ -107,13 +108,14 @@ class Operation:
         return self._device
 
     def _add(self, value: Any, is_list: bool) -> Self:
-        call = self._call
-        if len(call.inputs) == len(call.op.inputs):
-            raise KexploreError(f"`{call.op.name}` takes no more inputs: {call.op.signature}")
-        arg = call.op.inputs[len(call.inputs)]
-        if bool(arg.number_attr or arg.type_list_attr) != is_list:
+        call = self._current or self._call
+        op, place = call.op, len(call.inputs)
+        if place == len(op.inputs):
+            raise KexploreError(f"`{op.name}` takes no more inputs: {op.signature}")
+        arg = op.inputs[place]
+        if is_list == (not arg.number_attr and not arg.type_list_attr):
             kind, method = ("a list", "add_input_list") if arg.is_list else ("one tensor", "add_input")
-            raise KexploreError(f"input `{arg.name}` of `{call.op.name}` is {kind}; use `{method}`")
+            raise KexploreError(f"input `{arg.name}` of `{op.name}` is {kind}; use `{method}`")
         call.inputs.append(value)
         call.prepared = None
         return self
@@ -130,7 +132,7 @@ class Operation:
         """Sets an attr of any kind; the op's definition says how `value` is read. A tensor is an array."""
         call = self._call
         if name in call.attrs:
-            old, new = (to_value(name, item, call.op.attrs.get(name)) for item in (call.attrs[name], value))
+            old, new = (attr_value(call.op, name, item) for item in (call.attrs[name], value))
             arrays = [item for item in (call.attrs[name], value) if isinstance(item, np.ndarray)]
             if old != new or (len(arrays) == 2 and arrays[0].tobytes() != arrays[1].tobytes()):
                 raise KexploreError(f"attr `{name}` of `{call.op.name}` is set twice, to {old} and to {new}")
@@ -141,8 +143,7 @@ class Operation:
     def _prepare(self) -> tuple[Plan, Sequence[Any]]:
         call = self._call
         if call.prepared is None:
-            ours = self._target is numpy_target() and call.device == CPU
-            place = None if ours else (self._target, call.device, self._producer)
+            place = None if self._ours and call.device == CPU else (self._target, call.device, call.producer)
             try:
                 call.prepared = prepare(call.op.name, call.inputs, call.attrs, place)
             except KexploreError as error:

@@ -9,11 +9,11 @@ import numpy as np
 from .. import registry
 from ..registry import AttrValue, KexploreError, Op, Target, Verdict
 from ..registry.devices import CPU
-from ..registry.parse import to_attrs
+from ..registry.lookup import failed_constraints
 from ..registry.spelling import listing, unknown
 from ..registry.verdict import judge
 from .definition import definitions
-from .inference import flat_outputs, infer_attrs, to_inputs
+from .inference import attr_values, flat_outputs, infer_attrs, to_inputs
 from .target import REFERENCE, numpy_target
 from .tensors import HELD, Opaque, numpy_dtype, to_tensor
 
@@ -21,7 +21,7 @@ Place = tuple[Target, str, int | None]
 """The build to imitate, the device, and the GraphDef version of the node's graph."""
 
 _HALVES = ("float16", "bfloat16")
-_STRAY = (ValueError, TypeError, LookupError, ArithmeticError, MemoryError)
+_STRAY = (ValueError, TypeError, AttributeError, LookupError, ArithmeticError, MemoryError)
 
 
 class NoKernel(KexploreError):
@@ -34,7 +34,8 @@ class NoKernel(KexploreError):
             if fault.cause == "unknown_attr":
                 note = str(unknown("attr", fault.attr, op.attrs)).partition("; ")[2]
             elif fault.cause == "constraint_mismatch":
-                note = "it takes " + listing((k.constraint_text for k in verdict.target.kernels(op.name)), "or", 3)
+                misses = min((failed_constraints(k, verdict.attrs) for k in verdict.target.kernels(op.name)), key=len)
+                note = f"it takes {listing(map(str, misses))}"
         elif fault.cause != "unknown_op":
             note = f"{note} ({verdict.target.name})" if note else f"the target is {verdict.target.name}"
         super().__init__((f"node `{node}`: " if node else "") + fault.message + (f"; {note}" if note else ""))
@@ -42,13 +43,18 @@ class NoKernel(KexploreError):
         self.node = node
 
 
+def no_such_op(name: str) -> KexploreError:
+    hint = "`kexplore ops -t numpy` lists the ops that have one"
+    if isinstance(name, str) and name in registry.load(REFERENCE).ops:
+        return KexploreError(f"`{name}` has no NumPy kernel; {hint}")
+    return unknown("op", str(name), definitions(), f"it has no NumPy kernel, and {hint}")
+
+
 def find_op(name: str) -> Op:
     """The definition of an op that we have a kernel for."""
     if isinstance(name, str) and (entry := numpy_target().entry(name)) and entry.op:
         return entry.op
-    if isinstance(name, str) and name in registry.load(REFERENCE).ops:
-        raise KexploreError(f"`{name}` has no NumPy kernel; `kexplore ops -t numpy` lists the ops that have one")
-    raise unknown("op", str(name), definitions(), "`kexplore ops -t numpy` lists the ops that can run")
+    raise no_such_op(name)
 
 
 def _argument(value: AttrValue) -> Any:
@@ -142,7 +148,7 @@ def imitate(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: P
     """The lookup in another build, whose definition of the op may differ from ours."""
     target, device, producer = place
     op = target.untrimmed.ops.get(name)
-    values = to_attrs(op, attrs)
+    values = attr_values(op, attrs)
     if op and len(op.inputs) == len(inputs):
         values = infer_attrs(op, to_inputs(op, inputs, values), values)
     return judge(target, name, device, values, True, producer)

@@ -17,6 +17,8 @@ from .summary import tensor_json
 
 # tf.raw_ops and the public functions call each of these `axis`.
 _AXES = ("reduction_indices", "dimension", "dim", "concat_dim", "split_dim", "squeeze_dims")
+_MOST_STEPS = 10_000
+_BLANK = Sample("no sample")
 
 
 @dataclass
@@ -65,13 +67,17 @@ class Trial:
 
 def samples_of(op: str) -> tuple[Sample, ...]:
     """A user's kernel may have none, and then gets a blank one."""
-    return definitions()[find_op(op).name].samples or (Sample("no sample"),)
+    return definitions()[find_op(op).name].samples or (_BLANK,)
+
+
+def _names(op: Op) -> list[str]:
+    return [*(arg.name for arg in op.inputs), *op.attrs]
 
 
 def _by_field(op: Op, sample: Sample, texts: Mapping[str, str]) -> dict[str, str]:
     """The texts under the names of their fields."""
     is_graph = isinstance(sample, GraphSample)
-    names = list(sample.values) if is_graph else [*(arg.name for arg in op.inputs), *op.attrs]
+    names = list(sample.values) if is_graph else _names(op)
     found = {}
     for typed, text in texts.items():
         alike = [name for name in names if name == typed] or [name for name in names if name.lower() == typed.lower()]
@@ -88,8 +94,15 @@ def _by_field(op: Op, sample: Sample, texts: Mapping[str, str]) -> dict[str, str
 def _execute(trial: Trial, operation: Operation) -> Mapping[str, Any]:
     if isinstance(trial.sample, GraphSample):
         from .graph import run_graph
+        from .graph.errors import StepLimit
 
-        return run_graph(trial.sample.graph(), trial.inputs, list(trial.sample.fetches), operation=operation)
+        graph, fetches = trial.sample.graph(), trial.sample.fetches
+        try:
+            return run_graph(graph, trial.inputs, fetches, operation, max_steps=_MOST_STEPS)
+        except StepLimit:
+            raise KexploreError(
+                f"with these values the sample's loop is still going after {_MOST_STEPS:,} steps"
+            ) from None
     operation.reset(trial.op.name)
     for arg, value in zip(trial.op.inputs, trial.inputs.values()):
         (operation.add_input_list if arg.is_list else operation.add_input)(value)
@@ -117,6 +130,8 @@ def try_op(
     if not 0 <= sample < len(samples):
         raise KexploreError(f"`{op}` has {plural(len(samples), 'sample')}")
     chosen = samples[sample]
+    if isinstance(chosen, GraphSample) and texts.keys() & set(_names(definition)) - chosen.values.keys():
+        chosen = _BLANK  # the op's own inputs or attrs are given, so it runs alone
     trial = Trial(definition, chosen, read_fields(definition, chosen, _by_field(definition, chosen, texts), files))
     if bad := [
         f"{f.kind} `{f.name}`: {f.error}".replace(f"attr `{f.name}`: attr", "attr") for f in trial.fields if f.error

@@ -87,6 +87,10 @@ def test_remembered_plans_do_not_confuse_equal_values():
             assert kernels.run("Add", words, words)[0].tolist() == [b"aa"]
 
 
+def test_a_string_attr_keeps_its_quotes():
+    assert kernels.run("StringJoin", [b"a", b"b"], separator='","')[0] == b'a","b'
+
+
 def test_results_are_the_callers_own():
     for op, inputs in [("Reshape", (X, [4])), ("Identity", (X,)), ("AddN", ([X],)), ("Identity", ([1, 2],))]:
         for _ in range(2):

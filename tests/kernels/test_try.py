@@ -23,6 +23,8 @@ from kexplore.kernels.trial import try_op
         ("Sum", {"axis": "0"}, "float32[3]", [5, 7, 9]),
         ("Cast", {"x": "2.5"}, "int32[]", 2),
         ("Add", {"x": "[a, b c]", "y": "!", "T": "string"}, "string[2]", [b"a!", b"b c!"]),
+        ("Const", {"value": "[1,2]", "dtype": "int8"}, "int8[2]", [1, 2]),
+        ("StringJoin", {"inputs": "[a, b]"}, "string[]", b"ab"),
         ("AddN", {"inputs": "[[1], int8([2])]"}, "int8[1]", [3]),
     ],
 )
@@ -72,6 +74,7 @@ def test_files_in_and_out(cli, tmp_path):
         ("BatchMatMulV3 -t 1.15", 1, "error[unknown_op]"),
         ("Sqrt x=-1 --check-finite", 1, "Sqrt gave nan"),
         ("While --trace --timing", 0, "trace: "),
+        ("While x=0", 2, "still going after"),
         ("Div y=0", 2, "integer division by zero"),
         ("MatMull", 2, "did you mean MatMul"),
         ("Betainc", 2, "has no NumPy kernel"),
