@@ -33,7 +33,8 @@ def _mxnet_docs(build: Build, op: Op) -> str:
 
 def _mxnet_checks(op: Op, name: str) -> bool:
     # An op with no parameters parses none, and `Custom` hands the rest to Python code.
-    return bool(op.attrs) and op.name != "Custom" and not (name.startswith("__") and name.endswith("__"))
+    parses = bool(op.attrs) and op.name != "Custom" and "ignores_unknown_attrs" not in op.flags
+    return parses and not (name.startswith("__") and name.endswith("__"))
 
 
 _TENSORFLOW = Framework(

@@ -10,7 +10,7 @@ SNAPSHOT_BYTES = 256 * MIB  # unpacked
 TENSOR_BYTES = 4 * GIB  # inputs, constants and results alike
 VALUE_CHARS = MIB  # one attr or tensor typed as text
 NESTING = 100  # messages, subgraphs, function calls and brackets
-GRAPH_STEPS = 10_000_000  # nodes in one run, unless the caller says otherwise
+GRAPH_STEPS = 5_000_000  # nodes in one run, unless the caller says otherwise
 LIST_ELEMENTS = 2**24  # in one TensorList or TensorArray
 
 
