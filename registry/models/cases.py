@@ -37,7 +37,8 @@ class Case:
     attrs: Attrs  # with the caller's values in place of placeholders
     role: str  # a Form's, or `call` where the op is one of the model's functions
     device: str  # where it is to run
-    pin: str  # the device type that the node itself asks for
+    placement: str  # the node's own `device` field
+    pin: str  # the device type in that
     spared: str  # DEAD or FOLDED, if XLA removes the node before it compiles
     sites: list[Site] = field(default_factory=list)
     roots: int = 0
@@ -126,7 +127,7 @@ class Walk:
                 attrs = {name: substitute(value, dict(binding)) for name, value in attrs.items()}
             role = "call" if form.op in self.model.functions else form.role
             where = CPU if pin == CPU and not is_jit(device) else device
-            case = self._cases[key] = Case(self, form.op, attrs, role, where, pin, spared)
+            case = self._cases[key] = Case(self, form.op, attrs, role, where, form.device, pin, spared)
             self._callees[case] = list(self._calls(case))
         return self._cases[key]
 
@@ -224,7 +225,7 @@ class Walk:
         def callees(number: int) -> list[int]:
             return [found for case, _ in self._bodies[number] if case.spared != DEAD for found in self._callees[case]]
 
-        spread(self._roots, callees, range(len(self._roots)))
+        spread(self._roots, callees)
         for instance, roots, body in zip(self._instances, self._roots, self._bodies):
             for case, positions in body:
                 self._add(case, Site(instance.scope, positions, roots))

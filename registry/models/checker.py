@@ -1,28 +1,27 @@
 """Every node of a model against a target."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from ..devices import CPU, GPU, XLA_CPU, XLA_GPU, is_jit
 from ..findings import ERROR, WARNING, Finding, Fix
 from ..headers.fit import HeaderFit, fit
-from ..spelling import shorten
 from ..target import Target
 from ..validation import Fault
 from ..verdict import Verdict
 from . import wording
-from .cases import Case, Site, Walk
-from .graphs import Progress
-from .model import MXNET, SAVED_MODEL, TFLITE, Model, Scope
-from .reader import quiet, require_match
+from .cases import Case, Walk
+from .model import MXNET, TFLITE, Model, Progress, quiet
+from .reader import require_match
 from .registration import control_flow_note, header_pairs
 from .releases import find_addons, find_floor, made_by
 from .report import NOT_CHECKED, OK, Floor, OpUse, Report
 from .rules import Ruling, blocks, refuses_version, rule
+from .structure import malformations
 from .tally import Tally
-from .wiring import Wiring
 
 _PYTHON_OPS = ("PyFunc", "PyFuncStateless", "EagerPyFunc")
 _STATUSES = (OK, NOT_CHECKED, WARNING, ERROR)
@@ -36,7 +35,7 @@ class _Check:
         self.status: dict[tuple[str, str], str] = {}
         self.missing_ops: set[str] = set()
         self.missing_classes: set[str] = set()
-        self.is_malformed = False
+        self.is_malformed = False  # so that no release would run it
 
     def _mark(self, op: str, role: str, status: str) -> None:
         self.status[op, role] = max(self.status.get((op, role), OK), status, key=_STATUSES.index)
@@ -54,6 +53,8 @@ class _Check:
         self._mark(case.op, case.role, OK if case.role == "op" else NOT_CHECKED)
         if case.pin and case.pin not in (CPU, self.walk.host) and not is_jit(case.device):
             self.tally.add_finding(wording.pin_finding(case), case.sites)
+        if re.search(r"(^|/)job:(?!localhost\b|\*)", case.placement):
+            self.tally.add_finding(wording.CLUSTER_PIN, case.sites)
         if case.role != "op":
             return
         ruling = rule(self.model, self.whole, case)
@@ -98,44 +99,15 @@ class _Check:
             fix = Fix("define SHOULD_REGISTER_OP_GRADIENT as true and rebuild", "header")
             self._add(case, Finding(ERROR if case.needed else WARNING, "not_in_header", message, case.op, fixes=(fix,)))
 
-    def _malformed(self, message: str, detail: str, sites: list[Site], is_error: bool, op: str | None = None) -> None:
-        notes = (detail,) if detail else ()
-        finding = Finding(ERROR if is_error else WARNING, "other", message, op, notes=notes, fixes=(wording.REPAIR,))
-        self.tally.add_finding(finding, sites)
-        self.is_malformed |= is_error
-
     def judge_structure(self) -> None:
-        model, wiring = self.model, Wiring(self.model, self.whole)
-        if refusal := refuses_version(model, self.whole):
+        if refusal := refuses_version(self.model, self.whole):
             fix = Fix("use a newer TensorFlow, or export the model with an older one")
             self.tally.add_finding(Finding(ERROR, "other", refusal, fixes=(fix,)))
-        sites: dict[Scope, list[Site]] = {}
-        for case in self.walk.cases:
-            for site in case.sites:
-                sites.setdefault(site.scope, []).append(site)
-            for func in case.funcs:
-                if func.name not in model.functions and func.name not in self.whole.ops:
-                    message = f"`{case.op}` calls the function `{shorten(func.name)}`, which the model does not hold"
-                    severity = ERROR if case.loaded else WARNING
-                    self._add(case, Finding(severity, "unknown_op", message, case.op, fixes=(wording.REPAIR,)))
-                    self.is_malformed |= case.loaded
-        for scope in model.scopes:
-            roots: dict[int, int] = {}
-            for flaw in wiring.flaws(scope):
-                roots = roots or _roots_by_position(sites.get(scope, ()))
-                is_error = not scope.signature or model.kind == SAVED_MODEL or any(roots.values())
-                place = [] if flaw.position is None else [Site(scope, [flaw.position], roots.get(flaw.position, 0))]
-                op = scope.forms[flaw.position].op if flaw.position is not None else None
-                self._malformed(flaw.message, flaw.detail, place, is_error, op)
-                if op and (op, "op") in self.status:
-                    self._mark(op, "op", ERROR if is_error else WARNING)
-            if scope.signature and scope.name in self.whole.ops:
-                self._malformed(f"the function `{scope.name}` has the name of a registered op", "", [], True)
-        for name, signature in model.signatures.items():
-            for tensors in (*signature.inputs.values(), *signature.outputs.values()):
-                for tensor in (tensor for tensor in tensors if model.scopes[0].source(tensor) is None):
-                    detail = f"there is no `{shorten(tensor)}`"
-                    self._malformed(f"signature `{name}` names a tensor that is not in the graph", detail, [], True)
+        for finding, sites in malformations(self.walk, self.whole):
+            self.tally.add_finding(finding, sites)
+            self.is_malformed |= finding.severity == ERROR
+            if finding.op:
+                self._mark(finding.op, "op", finding.severity)
 
     def ops(self) -> Iterator[OpUse]:
         counts: Counter[tuple[str, str]] = Counter()
@@ -156,14 +128,6 @@ class _Check:
             self.tally.add_finding(Finding(WARNING, "not_in_header", message, "NoOp", fixes=(fix,)))
         used = header_pairs(self.walk, self.whole, control_flow=True)
         return fit(selection, self.whole, used, self.missing_ops, self.missing_classes)
-
-
-def _roots_by_position(sites: Iterable[Site]) -> dict[int, int]:
-    roots: dict[int, int] = {}
-    for site in sites:
-        for position in site.positions:
-            roots[position] = roots.get(position, 0) | site.roots
-    return roots
 
 
 def check(

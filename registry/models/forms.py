@@ -9,7 +9,8 @@ from .model import LOWERED, MUST_COMPILE, Form
 
 _TELLING = (LABEL, MUST_COMPILE, LOWERED)  # of the attrs that start with `_`, which no op declares
 # Free text that differs from node to node and that no build constrains.
-_NAMES = frozenset({"shared_name", "debug_name", "var_name", "frame_name", "tensor_array_name", "token"})
+_NAMES = {"shared_name", "debug_name", "var_name", "frame_name", "tensor_array_name", "tensor_name"}
+_NAMES |= {"message", "template", "pattern", "token"}
 _REMEMBERED_BYTES = 2000
 
 

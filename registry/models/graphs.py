@@ -1,7 +1,7 @@
 """TensorFlow's protobuf formats: GraphDef, MetaGraphDef and SavedModel, binary or text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice
@@ -12,14 +12,12 @@ from google.protobuf.message import DecodeError
 from ..convert import op_from_proto
 from ..errors import KexploreError
 from ..files import decode
-from ..limits import MIB, NESTING, TEXT_MODEL_BYTES, size_text
+from ..limits import MIB, NESTING
 from ..ops import Op
 from ..proto import pb
-from ..spelling import listing, shorten
+from ..spelling import listing
 from .forms import Forms
-from .model import GRAPH, META_GRAPH, MUST_COMPILE, SAVED_MODEL, Model, Node, Scope, Signature
-
-Progress = Callable[[str], None]
+from .model import GRAPH, META_GRAPH, MUST_COMPILE, SAVED_MODEL, Model, Node, Progress, Scope, Signature
 
 _MESSAGES = {GRAPH: pb.GraphDef, META_GRAPH: pb.MetaGraphDef, SAVED_MODEL: pb.SavedModel}
 _OUTLINES = {GRAPH: pb.GraphOutline, META_GRAPH: pb.MetaGraphOutline, SAVED_MODEL: pb.SavedModelOutline}
@@ -29,7 +27,7 @@ _FIRST_FIELD = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#[^\n]*+)*+(\w++)(?:\s|#[^\n
 _INIT_OP = "__saved_model_init_op"
 _INIT_COLLECTIONS = ("saved_model_main_op", "legacy_init_op")
 _LIGHT_BYTES, _LIGHT_NODE_BYTES = 16 * MIB, 1000
-_STEP = 50_000  # nodes or lines between progress reports
+_STEP = 50_000  # nodes between progress reports
 
 
 def _scope(name: str, nodes: Sequence[pb.NodeOutline], forms: Forms, progress: Progress) -> Scope:
@@ -171,36 +169,14 @@ def _outline(data: bytes, kinds: Iterable[str]) -> tuple[str, Sequence[pb.MetaGr
     return None
 
 
-def _from_text(path: str, data: bytes, kind: str, progress: Progress) -> bytes:
-    from google.protobuf import text_format
-
-    if len(data) > TEXT_MODEL_BYTES:
-        raise KexploreError(f"{path} is past the limit of {size_text(TEXT_MODEL_BYTES)} for a model in text format")
-    lines = decode(data).split("\n")
-
-    def reported() -> Iterator[str]:
-        for start in range(0, len(lines), _STEP // 5):
-            progress(f"reading line {start:,} of {len(lines):,}")
-            yield from lines[start : start + _STEP // 5]
-
-    message = _MESSAGES[kind]()
-    try:
-        text_format.MergeLines(reported(), message, allow_unknown_extension=True, allow_unknown_field=True)
-        return message.SerializeToString()
-    except RecursionError:
-        raise KexploreError(f"{path} nests messages deeper than the limit of {NESTING}") from None
-    except (text_format.Error, ValueError) as error:
-        # The parser quotes the whole line, which can be the whole file.
-        reason = re.sub(r"(?s)^(\d+):(\d+) : (?:'.*': )?", r"line \1, column \2: ", str(error))
-        raise KexploreError(f"{path} is not a valid text {kind}: {shorten(reason, 200)}") from None
-
-
 def read_graph(path: str, data: bytes, tags: frozenset[str] | None, progress: Progress) -> Model | None:
     """None if `data` is none of TensorFlow's protobuf formats."""
     kinds: Iterable[str] = (SAVED_MODEL,) if data.startswith(b"\x08") else _OUTLINES
     found = _outline(data, kinds)
     if not found and (first := _FIRST_FIELD.match(data)) and (kind := _TEXT_KINDS.get(first[1].decode())):
-        data = _from_text(path, data, kind, progress)
+        from .text import text_to_binary
+
+        data = text_to_binary(path, data, _MESSAGES[kind](), progress)
         if not (found := _outline(data, [kind])):
             raise KexploreError(f"{path} is a text {kind} with no usable nodes: each needs a name and an op")
     if not found:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -18,6 +18,12 @@ SAVED_MODEL, META_GRAPH, GRAPH = "SavedModel", "MetaGraphDef", "GraphDef"
 TFLITE, MXNET = "TFLite model", "MXNet symbol"
 MUST_COMPILE, LOWERED = "_XlaMustCompile", "_lower_using_switch_merge"
 TRUE = AttrValue("bool", True)
+
+Progress = Callable[[str], None]
+
+
+def quiet(step: str) -> None:
+    """Progress that nobody watches."""
 
 
 @dataclass(eq=False, slots=True)
@@ -70,6 +76,10 @@ class Scope:
     def source(self, tensor: str) -> int | None:
         """The position of the node behind `node`, `node:1`, `node:output:0` or `^node`."""
         return self.positions.get(tensor.removeprefix("^").partition(":")[0])
+
+    def sources(self, position: int) -> list[int]:
+        """The positions of the nodes that this one takes data or control from."""
+        return [found for found in map(self.source, self.inputs[position]) if found is not None]
 
     def label(self, position: int) -> str:
         return f"{self.names[position]}@{self.name}" if self.name else self.names[position]

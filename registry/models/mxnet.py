@@ -4,11 +4,11 @@ import json
 from typing import Any
 
 from ..errors import KexploreError
-from ..files import decode
-from ..limits import NESTING, TEXT_MODEL_BYTES, size_text
+from ..limits import NESTING
 from ..spelling import shorten
 from ..values import AttrValue
 from .model import MXNET, Form, Model, Scope
+from .text import model_text
 
 _PARAMETER_KEYS = ("param", "attr", "attrs")  # oldest spelling first, since the newest wins
 _GRAPH_KEYS = {"nodes", "arg_nodes", "node_row_ptr", "heads", "attrs"}
@@ -78,11 +78,9 @@ def _version(graph: dict[str, Any]) -> str:
 
 def read_symbol(path: str, data: bytes) -> Model | None:
     """None for JSON of another kind."""
-    if len(data) > TEXT_MODEL_BYTES:
-        raise KexploreError(f"{path} is past the limit of {size_text(TEXT_MODEL_BYTES)} for a model in text format")
     scopes: list[Scope] = []
     try:
-        graph = json.loads(decode(data))
+        graph = json.loads(model_text(path, data))
         if "nodes" not in graph:
             return None
         _read_graph(graph, "", 0, scopes, {})

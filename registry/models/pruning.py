@@ -2,7 +2,7 @@
 
 from ..target import Target
 from .model import Model, Scope
-from .reach import spread_to_inputs
+from .reach import spread
 
 DEAD = "dead"  # no result or side effect needs it
 FOLDED = "folded"  # it depends only on constants, so the CPU can compute it ahead of XLA
@@ -18,7 +18,7 @@ def spared_nodes(scope: Scope, model: Model, target: Target) -> list[str]:
     for position in map(scope.source, scope.returns):
         if position is not None:
             live[position] = 1
-    spread_to_inputs(scope, live)
+    spread(live, scope.sources)
     constant: set[int | None] = set()
     for position, (form, inputs) in enumerate(zip(scope.forms, scope.inputs)):
         data = [scope.source(tensor) for tensor in inputs if not tensor.startswith("^")]

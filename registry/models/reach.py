@@ -1,8 +1,8 @@
 """What reaches a node: a signature, loading, saving or nothing. A set of roots is an int, one bit for each."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-from .model import Model, Scope
+from .model import Model
 
 PLACED = 1  # the top level, and what it refers to: a session loads all of it, wanted or not
 SAVE, LOAD = 2, 4
@@ -11,27 +11,26 @@ GRAPH = 16  # any top-level node of a model that names no outputs
 _FIRST_SIGNATURE = 5
 
 
-def spread(roots: list[int], needs: Callable[[int], Iterable[int]], order: Iterable[int]) -> None:
-    """Hands each item's roots on to the items that it needs. One pass does it if `order` puts users first."""
-    visited = bytearray(len(roots))
-    for start in order:
-        visited[start] = True
-        pending = [start] if roots[start] else []
-        while pending:
-            item = pending.pop()
-            own = roots[item]
-            for needed in needs(item):
-                if own & ~roots[needed]:
-                    roots[needed] |= own
-                    if visited[needed]:
-                        pending.append(needed)
-
-
-def spread_to_inputs(scope: Scope, roots: list[int]) -> None:
-    def sources(position: int) -> list[int]:
-        return [found for found in map(scope.source, scope.inputs[position]) if found is not None]
-
-    spread(roots, sources, reversed(range(len(scope))))
+def spread(roots: list[int], needs: Callable[[int], list[int]]) -> None:
+    """Hands each item's roots on to all the items that it needs."""
+    edges: dict[int, list[int]] = {}
+    finished = []
+    stack = [item for item, own in enumerate(roots) if own]
+    while stack:
+        if (item := stack.pop()) < 0:
+            finished.append(~item)
+        elif item not in edges:
+            edges[item] = needs(item)
+            stack += (~item, *edges[item])
+    # Users come before what they need, so only a cycle sends an item round again.
+    done = set()
+    while finished:
+        done.add(item := finished.pop())
+        for needed in edges[item]:
+            if roots[item] & ~roots[needed]:
+                roots[needed] |= roots[item]
+                if needed in done:
+                    finished.append(needed)
 
 
 class Reach:
@@ -57,10 +56,10 @@ class Reach:
             for position in map(scope.source, tensors):
                 if position is not None:
                     roots[position] |= bit
-        spread_to_inputs(scope, roots)
+        spread(roots, scope.sources)
         if not model.signatures and not model.python_functions:
             roots = [found or GRAPH for found in roots]
-            spread_to_inputs(scope, roots)
+            spread(roots, scope.sources)
         return [found | PLACED for found in roots]
 
     def describe(self, roots: int) -> tuple[str, ...]:

@@ -9,14 +9,10 @@ from ..errors import KexploreError
 from ..files import StrPath, read_bytes
 from ..limits import MODEL_BYTES
 from ..target import Target
-from .graphs import Progress, read_graph
-from .model import Model
+from .graphs import read_graph
+from .model import Model, Progress, quiet
 
 _JSON_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\{\s*+\"")
-
-
-def quiet(step: str) -> None:
-    """Progress that nobody watches."""
 
 
 def _model_file(path: str) -> str:

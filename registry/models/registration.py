@@ -18,9 +18,7 @@ from ..target import Target
 from ..values import AttrValue
 from ..verdict import judge
 from .cases import Case, Walk
-from .graphs import Progress
-from .model import LOWERED, MXNET, TRUE, Model
-from .reader import quiet
+from .model import LOWERED, MXNET, TRUE, Model, Progress, quiet
 from .rules import blocks, constant, rewrite
 from .tally import Tally
 from .wording import fault_finding

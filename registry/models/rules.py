@@ -89,7 +89,7 @@ def _graph_faults(model: Model, case: Case, verdict: Verdict) -> Iterator[Fault]
         ):
             fault = fault._replace(fatal=False, note="tf.train.import_meta_graph drops it")
         yield fault
-    for name in unbound if unbound and case.needed and verdict.definition else ():
+    for name in (name for name in unbound if (op := verdict.definition) and name in op.attrs and case.needed):
         message = f"`{case.op}` takes attr `{name}` from its caller's {case.attrs[name]}, which no caller sets"
         yield Fault("missing_attr", message, name)
     value, dtype = case.attrs.get("value"), case.attrs.get("dtype")

@@ -17,6 +17,7 @@ from .model import Form, Model, Scope
 _ANY, _ANY_LIST, _CONTROL, _ABSENT = "?", "?...", "^", "!"
 _LOOP_BACK = ("NextIteration", "RefNextIteration")
 _NODE_NAME = re.compile(r"[A-Za-z0-9.][A-Za-z0-9_./>-]*")
+_DEVICE_PART = re.compile(r"(?i)|(job|replica|task|device|\w+pu)(:.+)?")
 _LIST_COMPARED = 1000  # a list input can claim any length
 
 
@@ -56,7 +57,7 @@ def _ports(args: Iterable[Arg], attrs: Attrs) -> list[_Port] | None:
             return None
         else:
             dtypes = (arg.dtype or (typed.value if typed and typed.type == "type" else _ANY),)
-            size = number.value if number else 1
+            size = number.value if number and arg.number_attr else 1
         marked = tuple(f"{dtype}_ref" if arg.is_ref and dtype != _ANY else dtype for dtype in dtypes)
         ports.append(_Port(arg.name, size, marked))
     return ports
@@ -167,11 +168,7 @@ class Wiring:
 
 def _cycle(scope: Scope) -> list[int]:
     """The nodes of one cycle, if there is any. A loop's back edge does not count."""
-    sources = {
-        position: [found for found in map(scope.source, inputs) if found is not None]
-        for position, (form, inputs) in enumerate(zip(scope.forms, scope.inputs))
-        if form.op not in _LOOP_BACK
-    }
+    sources = {position: scope.sources(position) for position, op in enumerate(scope.ops) if op not in _LOOP_BACK}
     try:
         TopologicalSorter(sources).prepare()
     except CycleError as error:
@@ -189,6 +186,9 @@ def _name_flaws(scope: Scope, arguments: Iterable[str]) -> Iterator[Flaw]:
         for position, name in enumerate(scope.names):
             if not _NODE_NAME.fullmatch(name):
                 yield Flaw("a node's name has characters that TensorFlow refuses", "", position)
+    for form, positions in scope.members.items():
+        if form.device and not all(map(_DEVICE_PART.fullmatch, form.device.split("/"))):
+            yield from (Flaw(f"`{shorten(form.device)}` is not a device's name", "", found) for found in positions)
     for name in scope.colocations:
         if name not in names:
             yield Flaw("a node asks to be placed beside one that is not there", f"`_class` names `{shorten(name)}`")

@@ -16,6 +16,13 @@ from .rules import LOAD_CAUSES, holds_producer_default, too_late_to_rewrite
 
 _SESSION_LOADERS = "TensorFlow Serving, C, Java and the v1 Python loader"
 REPAIR = Fix("TensorFlow does not write such graphs: export the model again, or fix the tool that edited it")
+CLUSTER_PIN = Finding(
+    WARNING,
+    "other",
+    "nodes are pinned to a job of the cluster that made the model",
+    notes=("outside that cluster this is fatal unless soft placement is on",),
+    fixes=(Fix("export or import the graph with clear_devices=True"),),
+)
 
 
 def _consequence(case: Case, fault: Fault) -> str:

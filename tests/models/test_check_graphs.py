@@ -70,8 +70,10 @@ def test_faults_that_cannot_strike_are_warnings(check_text):
         ("", "CPU", set(), set()),
         ("", "gpu", set(), {"no_kernel_for_device"}),
         ("/cpu:0", "gpu", set(), set()),
-        ("/job:a/device:GPU:0", "gpu", {"no_kernel_for_device"}, set()),
+        ("/task:0/device:GPU:0", "gpu", {"no_kernel_for_device"}, set()),
         ("/gpu:0", "CPU", set(), {"other"}),
+        ("/job:ps/cpu:0", "CPU", set(), {"other"}),
+        ("/job:localhost/cpu:0", "CPU", set(), set()),
         ("", "xla", {"no_kernel_for_device"}, set()),
     ],
 )
@@ -138,7 +140,7 @@ def test_a_huge_count_costs_nothing(check_text):
 )
 def test_roots_reach_exactly_what_they_need(items):
     roots, expected = [own for own, _ in items], [own for own, _ in items]
-    spread(roots, lambda item: items[item][1], range(12))
+    spread(roots, lambda item: items[item][1])
     for _ in items:
         for item, (_, needs) in enumerate(items):
             for needed in needs:

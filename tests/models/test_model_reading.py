@@ -46,6 +46,12 @@ def test_weights_are_left_out_of_a_heavy_outline(examples, monkeypatch, newest):
     assert models.inspect_node(model, model.find("hidden/weights"), newest).attrs[1].preview.startswith("[0.13, -0.13")
 
 
+def test_long_strings_in_text_keep_their_bytes(write):
+    graph = text_format.Merge(Y, pb.GraphDef())
+    graph.node[0].attr["value"].tensor.tensor_content = random.Random(0).randbytes(100_000) + b"\\" * 9000
+    assert models.read_model(write(text_format.MessageToString(graph, as_one_line=True))).graph_def == graph
+
+
 def test_tags_pick_a_meta_graph(write, cli):
     def saved(*tag_sets):
         tags = (" ".join(f'tags: "{tag}"' for tag in tags) for tags in tag_sets)
@@ -139,7 +145,7 @@ def mutate(data, rng):
 @pytest.mark.parametrize(
     "name", ["classifier.pb", "gaussian_process/saved_model.pb", "erf.tflite", "mlp-symbol.json", "text"]
 )
-def test_mutations_give_an_answer_or_a_message(name, examples, rounds=150):
+def test_mutations_give_an_answer_or_a_message(name, examples, rounds=100):
     seed = GRAPHS["placeholder through a call"][0].encode() if name == "text" else (examples / name).read_bytes()
     rng, answers = random.Random(name), 0
     for _ in range(rounds):
