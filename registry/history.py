@@ -18,18 +18,25 @@ DATA = os.path.join(os.path.dirname(__file__), "data")
 _INDEX = "history.kxh"
 
 
+def _borrowed(op: str, snapshot: Snapshot, contrib: dict[str, Snapshot]) -> bool:
+    """Some add-ons import tf.contrib. Its ops then show up in their snapshots, but are no reason to install them."""
+    owner = contrib.get(snapshot.build.release)
+    return bool(snapshot.build.addon and owner and owner is not snapshot and owner.entry(op))
+
+
 def write_history(folder: StrPath = DATA) -> None:
     """Indexes the TensorFlow snapshots in `folder`. What several builds share is stored once."""
     snapshots = [Snapshot(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(SUFFIX)]
     snapshots = [snapshot for snapshot in snapshots if snapshot.build.framework == "tensorflow"]
     snapshots.sort(key=lambda snapshot: (version_key(snapshot.build.version), snapshot.name))
+    contrib = {s.build.release: s for s in snapshots if s.build.addon == "tf.contrib"}
     records = {}
     for name in {name for snapshot in snapshots for name in snapshot.names}:
         ops: dict[str, int] = {}
         kernels: dict[Kernel, int] = {}
         variants: dict[tuple[int, tuple[int, ...]], list[int]] = {}
         for number, snapshot in enumerate(snapshots):
-            if entry := snapshot.entry(name):
+            if (entry := snapshot.entry(name)) and not _borrowed(name, snapshot, contrib):
                 op = ops.setdefault(json.dumps(entry.op and op_record(entry.op)), len(ops))
                 rows = tuple(kernels.setdefault(kernel, len(kernels)) for kernel in entry.kernels)
                 variants.setdefault((op, rows), []).append(number)

@@ -13,7 +13,7 @@ from .spelling import shorten
 from .values import NOTHING, AttrValue, Func, Shape, Tensor, list_of
 
 _BOOLS = {"true": True, "1": True, "false": False, "0": False}
-_ITEM = re.compile(r""""[^"]*"|'[^']*'|\[[^][]*\]|\([^()]*\)|[^,\s]+""")
+_ITEM = re.compile(r""""[^"]*"|'[^']*'|\w*\[[^][]*\]|\([^()]*\)|[^,\s]+""")
 _EXAMPLES = {"int": "3", "float": "0.5", "bool": "true", "shape": "[2,?]", "tensor": "float32[2,3]"}
 
 
@@ -55,10 +55,10 @@ def _parse_element(kind: str, text: str) -> Any:
         case "shape":
             return _shape(text)
         case "tensor":
-            dtype, bracket, shape = text.partition("[")
+            dtype, shape = re.split(r"(?=[\[<])|$", text, maxsplit=1)
             if not find_dtype(dtype):
                 raise ValueError(text)
-            return Tensor(parse_dtype(dtype), _shape(bracket + shape))
+            return Tensor(parse_dtype(dtype), _shape(shape))
     return Func(text)
 
 

@@ -37,6 +37,7 @@ class Timeline(NamedTuple):
     present: dict[str, bool]  # by release, oldest first
     changes: tuple[Change, ...]
     addons: dict[str, tuple[str, ...]]  # add-ons that define the op, with their TensorFlow releases
+    kernels_moved: str = ""  # for an op that TensorFlow defined while an add-on held its kernels
 
     @property
     def summary(self) -> str:
@@ -47,7 +48,7 @@ class Timeline(NamedTuple):
             order = list(self.present)
             if releases and order.index(found[0]) < order.index(releases[0]):
                 parts.append(f"it moved from {addon} into TensorFlow itself in {releases[0]}")
-        return "; ".join(parts) or "in no bundled TensorFlow release"
+        return "; ".join(filter(None, [*parts, self.kernels_moved])) or "in no bundled TensorFlow release"
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -115,6 +116,17 @@ def _changes(release: str, gained: bool, moved: set[tuple[str, ...]], other: set
     ]
 
 
+def _kernels_moved(entries: dict[str, Entry]) -> str:
+    holder = ""
+    for build in history.builds():
+        entry, base = entries.get(build.name), entries.get(build.base_name)
+        if entry and entry.kernels and build.addon and base and not base.kernels:
+            holder = build.addon
+        elif entry and entry.kernels and holder and not build.addon:
+            return f"its kernels moved from {holder} into TensorFlow itself in {build.release}"
+    return ""
+
+
 def timeline(op: str) -> Timeline:
     entries = history.entries(op)
     changes: list[Change] = []
@@ -132,4 +144,4 @@ def timeline(op: str) -> Timeline:
         if build.addon and build.name in entries and entries[build.name].op:
             addons[build.addon] = (*addons.get(build.addon, ()), build.release)
     present = {build.release: build.name in entries for build in history.releases()}
-    return Timeline(op, present, tuple(changes), addons)
+    return Timeline(op, present, tuple(changes), addons, _kernels_moved(entries))

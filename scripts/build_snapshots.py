@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-from wheels import WHEELS, Wheel, environment, install, load_step
+from wheels import COMPANIONS, WHEELS, Wheel, environment, install, load_step
 
 from kexplore.registry import KexploreError
 from kexplore.registry.capture import Captured, capture
@@ -39,10 +39,11 @@ def with_loaders(package: str) -> str:
 
 def build_addon(python: Path, wheel: Wheel, base: Captured, folder: Path, addon: str, version: str) -> None:
     requirement, load = f"{addon}=={version}", load_step(addon, version)
-    install(python, wheel, requirement)
+    packages = [requirement, *COMPANIONS.get(requirement, [])]
+    install(python, wheel, *packages)
     scattered = addon == "tensorflow-io" and wheel.version < (2,)
     added = capture_addon(python, base, addon, with_loaders("tensorflow_io") if scattered else load)
-    save(added, folder, source=requirement, addon=addon, requirement=requirement, load=load)
+    save(added, folder, source=requirement, addon=addon, requirement=" ".join(packages), load=load)
 
 
 def build_contrib(python: Path, wheel: Wheel, base: Captured, folder: Path) -> None:

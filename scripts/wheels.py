@@ -12,7 +12,7 @@ from typing import NamedTuple
 from kexplore.registry.build import version_key
 
 ADDONS = ("tensorflow-text", "tensorflow-decision-forests", "tensorflow-addons", "tensorflow-io")
-# The last patch of each release, then the newest release of each add-on that loads into it.
+# The last patch of each release, then the release of each add-on that was made for it or still loads into it.
 _RELEASES = """
 1.13.2  -       -       -       0.6.0
 1.14.0  0.1.0   -       -       0.7.2
@@ -21,26 +21,31 @@ _RELEASES = """
 2.1.4   2.1.1   -       0.9.1   0.12.0
 2.2.3   2.2.1   -       0.10.0  0.14.0
 2.3.4   2.3.0   -       0.11.2  0.16.0
-2.4.4   2.4.3   -       0.12.1  -
+2.4.4   2.4.3   -       0.12.1  0.17.1
 2.5.3   2.5.0   0.1.8   0.13.0  0.19.1
 2.6.5   2.6.0   0.2.0   0.14.0  0.21.0
 2.7.4   2.7.3   0.2.3   0.15.0  0.23.1
 2.8.4   2.8.2   0.2.4   0.16.1  0.25.0
 2.9.3   2.9.0   0.2.7   0.17.1  0.26.0
-2.10.1  -       -       -       -
-2.11.1  -       -       -       -
-2.12.1  -       -       -       -
-2.13.1  -       -       -       -
-2.14.1  -       -       -       -
+2.10.1  2.10.0  1.0.1   0.18.0  0.27.0
+2.11.1  2.11.0  1.2.0   0.19.0  0.31.0
+2.12.1  2.12.1  1.4.0   0.20.0  0.32.0
+2.13.1  2.13.0  1.5.0   0.21.0  0.34.0
+2.14.1  2.14.0  1.6.0   0.22.0  0.35.0
 2.15.1  2.15.0  1.8.1   0.23.0  0.36.0
-2.16.2  -       -       -       -
-2.17.1  -       -       -       -
-2.18.1  -       -       -       -
-2.19.1  -       -       -       -
-2.20.0  -       -       -       -
-2.21.0  -       -       -       -
+2.16.2  2.16.1  1.9.2   -       0.37.1
+2.17.1  2.17.0  1.10.1  -       0.37.1
+2.18.1  2.18.1  1.11.0  -       -
+2.19.1  2.19.0  1.12.0  -       -
+2.20.0  2.20.1  -       -       -
+2.21.0  2.21.1  -       -       -
 2.22.1  2.22.0  -       -       -
 """
+# These leave a dependency open whose newer releases no longer load beside their TensorFlow.
+COMPANIONS = {
+    "tensorflow-decision-forests==1.11.0": ["ydf==0.9.0"],
+    "tensorflow-decision-forests==1.12.0": ["ydf==0.11.0"],
+}
 CPU_WHEELS = {"1.15": "tensorflow==1.15.5", "2.15": "tensorflow-cpu==2.15.1", "2.22": "tensorflow-cpu==2.22.1"}
 
 
@@ -123,7 +128,7 @@ def stand_in_for_cuda(site: Path) -> None:
 @contextmanager
 def environment(wheel: Wheel) -> Iterator[Path]:
     """An interpreter that has `wheel`, deleted afterwards."""
-    old = wheel.name.startswith("tensorflow") and wheel.version < (2, 12)
+    old = wheel.name.startswith("tensorflow") and wheel.version < (2, 14)
     python_version = ("3.7" if wheel.version < (2, 4) else "3.8") if old else "3.11"
     with tempfile.TemporaryDirectory(prefix="kexplore-") as folder:
         _uv("venv", "--no-project", "--python", python_version, os.path.join(folder, "env"))

@@ -46,15 +46,6 @@ def test_the_docs_credit_every_wheel(wheels):
     ]
 
 
-def test_the_history_index_is_up_to_date(snapshots):
-    builds = {name: snapshot.build for name, snapshot in snapshots.items() if name != "mxnet-1.9"}
-    assert {build.name: build for build in history.builds()} == builds
-    for op in ("MatMul", "GatherTree", "CaseFoldUTF8"):
-        stored = {name: entry for name in builds if (entry := snapshots[name].entry(op))}
-        indexed = history.entries(op)
-        assert {k: (e.op, e.kernels) for k, e in indexed.items()} == {k: (e.op, e.kernels) for k, e in stored.items()}
-
-
 def test_releases_are_complete_and_in_order():
     releases = history.releases()
     assert [build.release for build in releases] == ["1.13", "1.14", "1.15", *(f"2.{minor}" for minor in range(23))]

@@ -69,7 +69,8 @@ def test_history_of_a_dtype_and_an_attr():
     assert [registry.load(r).diagnose("Qr", attrs={"T": "half"}).ok for r in (before, arrival.release)] == [False, True]
     assert timeline("Qr").summary == "in TensorFlow 1.13 or earlier through 2.22"
     assert "tf.contrib" in timeline("GatherTree").addons
-    assert "moved from tf.contrib into TensorFlow itself" in timeline("BlockLSTM").summary
+    assert timeline("BlockLSTM").summary.endswith("kernels moved from tf.contrib into TensorFlow itself in 1.15")
+    assert "tensorflow-io" not in " ".join(registry.load("1.14").diagnose("BlockLSTM").fixes)
 
 
 def test_spans():

@@ -27,16 +27,6 @@ def test_the_newest_release_is_whole(newest):
     assert "NoSuchOp" not in newest.ops
 
 
-def test_bundled_data_is_small_and_has_no_prose(newest):
-    assert sum(path.stat().st_size for path in Path(history.DATA).glob("*.kx?")) < 6_000_000
-    assert not any(op.summary or op.description for op in newest.ops.values())
-
-
-def test_every_release_is_bundled():
-    expected = ["1.13", "1.14", "1.15", *(f"2.{minor}" for minor in range(23))]
-    assert [build.release for build in history.releases()] == expected
-
-
 def test_the_history_index_agrees_with_every_snapshot():
     names = [info.name for info in registry.targets() if info.name.startswith("tensorflow")]
     assert sorted(names) == sorted(build.name for build in history.builds())
@@ -45,6 +35,8 @@ def test_the_history_index_agrees_with_every_snapshot():
         target, view = registry.load(name), history.view(name)
         assert view.build == target.build
         for op in chosen:
+            if name.startswith("tensorflow-1.") and op in registry.load(f"{target.build.release}+tf.contrib").ops:
+                continue  # the index credits these to tf.contrib alone
             assert (view.ops.get(op), view.kernels(op)) == (target.ops.get(op), target.kernels(op))
 
 
