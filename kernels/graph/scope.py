@@ -66,7 +66,7 @@ class Scope:
             edges = [edge for text in self.nodes[position].input for edge in self.edges(text)]
         except KexploreError as error:
             raise at(self.label(position), f"one of its inputs is missing: {error}") from None
-        if self.form(position).op == "_Recv" and (sender := self._sender(position)) is not None:
+        if self.form(position).op in ("_Recv", "_HostRecv") and (sender := self._sender(position)) is not None:
             edges.append((sender, CONTROL))
         return edges
 
@@ -86,7 +86,8 @@ class Scope:
 
     def _sender(self, receiver: int) -> int | None:
         if self._senders is None:
-            self._senders = {self._channel(n): n for n, node in enumerate(self.nodes) if node.op == "_Send"}
+            senders = [n for n, node in enumerate(self.nodes) if node.op in ("_Send", "_HostSend")]
+            self._senders = {self._channel(n): n for n in senders}
         return self._senders.get(self._channel(receiver))
 
 

@@ -41,10 +41,10 @@ def guarded(g: "Builder") -> None:
 
 
 @_sample("a tensor crosses from one part of a graph to another", "doubled:0", "send", x=[1.0, 2.0])
-def send_and_receive(g: "Builder") -> None:
+def send_and_receive(g: "Builder", prefix: str) -> None:
     ends = {"tensor_name": "x", "send_device": _DEVICE, "recv_device": _DEVICE, "send_device_incarnation": 1}
-    g("_Send", g.placeholder("x"), name="send", **ends)
-    g("Mul", g("_Recv", name="receive", tensor_type="float32", **ends), 2.0, name="doubled")
+    g(f"{prefix}Send", g.placeholder("x"), name="send", **ends)
+    g("Mul", g(f"{prefix}Recv", name="receive", tensor_type="float32", **ends), 2.0, name="doubled")
 
 
 @_sample("squares x if `square` is true, else negates it", "result:0", "result:1", x=[2.0, 3.0], square=True)

@@ -73,13 +73,15 @@ def assert_true(condition: Array, data: list[Any], *, summarize: int) -> None:
         raise KexploreError(f"assertion failed: {' '.join(_first_values(tensor, summarize) for tensor in data)}")
 
 
-@kernel("_Send", opaque=True, samples=[graphs.send_and_receive()])
+@kernel("_HostSend", opaque=True, samples=[graphs.send_and_receive("_Host")])
+@kernel("_Send", opaque=True, samples=[graphs.send_and_receive("_")])
 def send(tensor: Any, *, tensor_name: str, send_device: str, recv_device: str) -> None:
     """Leaves a tensor for the _Recv with the same name and devices."""
     current_run().mailbox[tensor_name, send_device, recv_device] = tensor
 
 
-@kernel("_Recv", opaque=True, samples=[graphs.send_and_receive()])
+@kernel("_HostRecv", opaque=True, samples=[graphs.send_and_receive("_Host")])
+@kernel("_Recv", opaque=True, samples=[graphs.send_and_receive("_")])
 def receive(*, tensor_type: str, tensor_name: str, send_device: str, recv_device: str) -> Any:
     """Takes the tensor that the _Send with the same name and devices has left."""
     tensor = current_run().mailbox.pop((tensor_name, send_device, recv_device), None)

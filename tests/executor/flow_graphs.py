@@ -93,6 +93,29 @@ def random_graphs(version, seeds):
     return cases
 
 
+def partitioned(seeds):
+    """Cases with answers: graphs as TensorFlow cuts them up for two devices, with the _Send and _Recv that it adds."""
+    import tensorflow as tf
+
+    v1 = tf.compat.v1
+    v1.disable_control_flow_v2()
+    config = v1.ConfigProto(device_count={"CPU": 2})
+    config.graph_options.rewrite_options.disable_meta_optimizer = True
+    pairs = []
+    for seed in seeds:
+        x, report = np.random.default_rng(seed).integers(0, 9, 2, np.int32), v1.RunMetadata()
+        with tf.Graph().as_default(), v1.Session(config=config) as session:
+            with v1.device(lambda node: "/cpu:1" if node.type in ("AddV2", "Less", "Mul") else "/cpu:0"):
+                tf.identity(_expression(tf, seed, [v1.placeholder(tf.int32, [2], "x")], 2) * 2, "y")
+            answer = session.run(["y:0"], {"x:0": x}, v1.RunOptions(output_partition_graphs=True), report)
+        graph = v1.GraphDef(node=[node for part in report.partition_graphs for node in part.node])
+        feeds = [(node.name, x) for node in graph.node if node.op == "_Arg"]
+        fetches = [node.input[0] for node in graph.node if node.op == "_Retval"]
+        pairs.append((GraphCase(f"partitioned, seed {seed}", graph.SerializeToString(), feeds, fetches), answer))
+    v1.enable_control_flow_v2()
+    return pairs
+
+
 def _dead_branches(g):
     if_false, if_true = g("Switch", g.placeholder("x"), g.placeholder("p", "bool"), name="switch")
     g("Merge", [g("Neg", if_false, name="negated"), g("Square", if_true)], name="merge")

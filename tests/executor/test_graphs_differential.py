@@ -8,7 +8,7 @@ import flow_graphs
 import keras_graphs
 import numpy as np
 import pytest
-from graph_cases import GraphCase, Refusal, answered, assert_all_agree, recorded
+from graph_cases import GraphCase, Refusal, answered, assert_all_agree, in_tensorflow, recorded
 
 from kexplore import kernels, registry
 from kexplore.kernels.definition import definitions
@@ -47,6 +47,13 @@ def test_random_control_flow(version, expected):
     pairs = answered(flow_graphs.random_graphs, version, range(4, 22))
     assert expected <= {op for case, _ in pairs for op in ops_of(case)}
     assert_all_agree(pairs)
+
+
+@live
+def test_partitioned_graphs():
+    pairs = in_tensorflow(flow_graphs.partitioned, range(16))
+    assert any({"_Send", "_Recv", "Enter"} <= ops_of(case) for case, _ in pairs)
+    assert_all_run(pairs)
 
 
 @live
