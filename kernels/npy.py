@@ -38,6 +38,8 @@ def load_array(path: str) -> Array:
 
 def _storable(array: Array) -> Array:
     """The format has no bfloat16, and would pickle an object array."""
+    if not isinstance(array, np.ndarray):
+        raise KexploreError(f"only arrays can be saved, and one output is {array!r}")
     if array.dtype.kind == "V" or dtype_of(array).startswith("float8"):
         return array.astype(np.float32 if is_inexact(array) else np.int8)
     return array.astype(bytes) if array.dtype == object else array

@@ -6,8 +6,8 @@ import numpy as np
 UNARY = """Abs Neg Sign Square Reciprocal Inv Exp Expm1 Floor Ceil Round Rint Sin Cos Tan Atan Sinh Cosh Tanh Asinh
     IsNan IsInf IsFinite Erf Erfc Relu Relu6 LeakyRelu Elu Selu Softplus Softsign Sigmoid Softmax LogSoftmax L2Loss"""
 IN_UNIT = "Sqrt Rsqrt Log Log1p Asin Acos Atanh Lgamma"
-BINARY = """Add AddV2 Sub Mul MulNoNan RealDiv Div TruncateDiv FloorDiv DivNoNan Xdivy Xlogy Mod TruncateMod FloorMod Pow
-    SquaredDifference Maximum Minimum Atan2 Equal NotEqual Less LessEqual Greater GreaterEqual Complex MatMul"""
+BINARY = """Add AddV2 Sub Mul MulNoNan RealDiv Div TruncateDiv FloorDiv DivNoNan Xdivy Xlogy Mod TruncateMod FloorMod
+    Pow SquaredDifference Maximum Minimum Atan2 Equal NotEqual Less LessEqual Greater GreaterEqual Complex MatMul"""
 INTEGER = "BitwiseAnd BitwiseOr BitwiseXor LeftShift RightShift FloorDiv FloorMod"
 
 

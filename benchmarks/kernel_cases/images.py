@@ -1,9 +1,12 @@
 """Resizing, cropping and color on RGB images, and a detector's boxes."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 
 
-def cases(size):
+def cases(size: Any) -> Iterator[tuple[str, list[Any], dict[str, Any]]]:
     side = 577 if size.large else 3
     images, small = size.floats(1, side, side, 3, low=0, high=1), size.floats(1, side * 2 // 3, side * 2 // 3, 3)
     for op in "ResizeBilinear", "ResizeBicubic", "ResizeNearestNeighbor":

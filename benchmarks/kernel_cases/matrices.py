@@ -1,9 +1,12 @@
 """Linear algebra, Einsum and Fourier transforms."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 
 
-def cases(size):
+def cases(size: Any) -> Iterator[tuple[str, list[Any], dict[str, Any]]]:
     matrix = size.floats()
     steady = matrix / size.side + np.eye(size.side, dtype=np.float32)
     yield "Einsum", [[matrix, matrix]], {"equation": "ij,kj->ik"}

@@ -1,9 +1,12 @@
 """Losses, fake quantization and random tensors."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 
 
-def cases(size):
+def cases(size: Any) -> Iterator[tuple[str, list[Any], dict[str, Any]]]:
     x, shape = size.floats(), np.int32([size.side, size.side])
     yield "SoftmaxCrossEntropyWithLogits", [x, size.floats(low=0, high=1)], {}
     yield "SparseSoftmaxCrossEntropyWithLogits", [x, size.ints(size.side, high=size.side)], {}

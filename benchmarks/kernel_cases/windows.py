@@ -1,9 +1,12 @@
 """Convolution, pooling and normalization, on feature maps like those of an image model."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 
 
-def cases(size):
+def cases(size: Any) -> Iterator[tuple[str, list[Any], dict[str, Any]]]:
     side, channels = (125, 64) if size.large else (4, 2)
     images, vector = size.floats(1, side, side, channels), size.floats(channels, low=0.5)
     volumes = size.floats(1, *[32 if size.large else 2] * 3, 32 if size.large else 2)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 Tree = list[Any] | None
-"""Four levels of 64 branches, which is room for limits.LIST_ELEMENTS. None stands for a part in which nothing is set."""
+"""Four levels of 64 branches: room for limits.LIST_ELEMENTS. None stands for a part in which nothing is set."""
 
 _WIDTH = 64
 _SHIFTS = (18, 12, 6, 0)

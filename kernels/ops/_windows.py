@@ -12,6 +12,13 @@ from ..tensors import Array
 
 Ints = tuple[int, ...]
 
+PATCHES = 2**18  # elements copied out of the windows for one matrix product
+
+# For samples.
+ONES = (1, 1, 1, 1)
+GRID = [[[[1.0], [2.0], [3.0]], [[4.0], [5.0], [6.0]], [[7.0], [8.0], [9.0]]]]
+BOX = [[[[1.0]], [[1.0]]], [[[1.0]], [[1.0]]]]
+
 
 class Slide(NamedTuple):
     """How a window moves along one axis."""
@@ -34,6 +41,16 @@ Slides = tuple[Slide, ...]
 def channels_last(data_format: str) -> None:
     if data_format not in ("NHWC", "NDHWC"):
         raise KexploreError(f"on a CPU the channels must come last, so data_format cannot be {data_format}")
+
+
+def undilated(dilations: Ints, rank: int = 4) -> None:
+    if dilations != (1,) * rank:
+        raise KexploreError(f"on a CPU `dilations` must be {dims((1,) * rank)}, not {dims(dilations)}")
+
+
+def same_channels(images: int, filter: int) -> None:
+    if images != filter:
+        raise KexploreError(f"the filter is for {filter} channels, but the input has {images}")
 
 
 @lru_cache(1024)

@@ -11,6 +11,15 @@ _SYMMETRIC = [[4.0, 2.0], [2.0, 10.0]]
 _TALL = [[3.0, 0.0], [4.0, 5.0], [0.0, 0.0]]
 
 
+def _cholesky_by_lapack(input: Array) -> Array:
+    if input.ndim > 2 or len(input) < 512:
+        return np.linalg.cholesky(input)
+    # SciPy is slow to load, but it does not widen to float64 as NumPy does.
+    import scipy.linalg
+
+    return scipy.linalg.cholesky(input.T, check_finite=False).T
+
+
 def _cholesky_by_columns(matrices: Array) -> Array:
     """Rounded as in TensorFlow, since that decides whether a borderline matrix is positive definite."""
     lower, failed = np.tril(matrices), np.zeros(len(matrices), bool)
@@ -33,7 +42,7 @@ def cholesky(input: Array) -> Array:
     """The lower triangle L for which L times its adjoint is the matrix; NaN if that is not positive definite."""
     check_square(input, "input")
     try:
-        lower = np.linalg.cholesky(input)
+        lower = _cholesky_by_lapack(input)
         pivots = np.square(lower.diagonal(0, -2, -1).real)
         if (pivots > input.diagonal(0, -2, -1).real * (100 * roundoff(input.dtype))).all():
             return lower
@@ -61,7 +70,7 @@ def _finite(input: Array) -> tuple[Array, Array | None]:
     finite = np.isfinite(input)
     if finite.all():
         return input, None
-    spoiled = ~finite.all((-2, -1))
+    spoiled = np.asarray(~finite.all((-2, -1)))
     return np.where(spoiled[..., None, None], 0, input), spoiled
 
 

@@ -102,5 +102,6 @@ def einsum(inputs: list[Array], *, equation: str) -> Array:
         return product.transpose(axes)
     # A label that the output repeats is laid along a diagonal.
     result = np.zeros([shape[axis] for axis in axes], product.dtype)
-    np.einsum(result, axes, list(range(len(shape))))[...] = product
+    steps = [sum(step for step, own in zip(result.strides, axes) if own == axis) for axis in range(len(shape))]
+    np.lib.stride_tricks.as_strided(result, shape, steps)[...] = product
     return result

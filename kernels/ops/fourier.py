@@ -7,36 +7,49 @@ from ..checks import check_rank, check_size, require
 from ..definition import Sample, kernel
 from ..tensors import Array
 
+_LARGE = 2**17
 _WAVE = [Sample("one turn of a cosine", input="complex64([1, 0, -1, 0])")]
 _SQUARE = [Sample("stripes", input="complex64([[1, -1], [1, -1]])")]
+
+
+def _transformed(name: str, input: Array, length: int | None = None, axis: int = -1) -> Array:
+    if input.size < _LARGE:
+        return getattr(np.fft, name)(input, length, axis)
+    # SciPy is slow to load, but a few times quicker.
+    import scipy.fft
+
+    return getattr(scipy.fft, name)(input, length, axis, workers=-1)
+
+
+def _complex(name: str, input: Array, rank: int) -> Array:
+    check_rank(input, "input", rank, or_more=True)
+    for axis in range(-rank, 0) if input.size else ():
+        input = _transformed(name, input, None, axis)
+    return input
 
 
 @kernel("FFT", samples=_WAVE)
 def fft(input: Array) -> Array:
     """The Fourier transform of the last axis."""
-    check_rank(input, "input", 1, or_more=True)
-    return np.fft.fft(input) if input.size else input
+    return _complex("fft", input, 1)
 
 
 @kernel("IFFT", samples=_WAVE)
 def ifft(input: Array) -> Array:
     """The inverse Fourier transform of the last axis."""
-    check_rank(input, "input", 1, or_more=True)
-    return np.fft.ifft(input) if input.size else input
+    return _complex("ifft", input, 1)
 
 
 @kernel("FFT2D", samples=_SQUARE)
 def fft2d(input: Array) -> Array:
     """The Fourier transform of the last two axes."""
-    check_rank(input, "input", 2, or_more=True)
-    return np.fft.fft(np.fft.fft(input), axis=-2) if input.size else input
+    return _complex("fft", input, 2)
 
 
 @kernel("IFFT2D", samples=_SQUARE)
 def ifft2d(input: Array) -> Array:
     """The inverse Fourier transform of the last two axes."""
-    check_rank(input, "input", 2, or_more=True)
-    return np.fft.ifft(np.fft.ifft(input), axis=-2) if input.size else input
+    return _complex("ifft", input, 2)
 
 
 def _length(input: Array, fft_length: Array, real: str, complex: str) -> int:
@@ -64,7 +77,7 @@ def rfft(input: Array, fft_length: Array, *, Treal: str, Tcomplex: str) -> Array
     """The frequencies that are not negative, from the first `fft_length` real values of the last axis."""
     length = _length(input, fft_length, Treal, Tcomplex)
     _check_enough(input, length)
-    return np.fft.rfft(input, length) if input.size else _zeros(input, length and length // 2 + 1, Tcomplex)
+    return _transformed("rfft", input, length) if input.size else _zeros(input, length and length // 2 + 1, Tcomplex)
 
 
 @kernel("IRFFT", samples=[Sample("one turn of a cosine", input="complex64([0, 2, 0])", fft_length=[4])])
@@ -72,4 +85,4 @@ def irfft(input: Array, fft_length: Array, *, Treal: str, Tcomplex: str) -> Arra
     """The inverse of RFFT: a real signal of `fft_length` values."""
     length = _length(input, fft_length, Treal, Tcomplex)
     _check_enough(input, length // 2 + 1)
-    return np.fft.irfft(input, length) if input.size else _zeros(input, length, Treal)
+    return _transformed("irfft", input, length) if input.size else _zeros(input, length, Treal)

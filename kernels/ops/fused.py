@@ -7,9 +7,9 @@ import numpy as np
 from ..checks import require
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._windows import Ints, channels_last
+from ._windows import BOX, GRID, Ints, channels_last
 from .activations import elu, leaky_relu, relu, relu6, sigmoid
-from .convolution import BOX, GRID, conv2d
+from .convolution import conv2d
 from .matmul import matmul
 from .normalization import rescaled
 

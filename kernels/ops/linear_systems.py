@@ -52,7 +52,9 @@ def _eliminated(matrix: Array, rhs: Array) -> Array:
 
 def _trusted(matrix: Array, inverse: Array) -> Array:
     """Whether each matrix is clearly invertible, going by the size of its inverse or of a column of that."""
-    return abs(matrix).max((-2, -1)) * abs(inverse).max((-2, -1)) < 0.01 / roundoff(matrix.dtype)
+    # TensorFlow's rounding can only be followed in small matrices, so large ones are doubted only if truly singular.
+    error = roundoff(matrix.dtype if matrix.shape[-1] <= 64 else np.dtype(np.float64))
+    return np.maximum.reduce(abs(matrix), (-2, -1)) * np.maximum.reduce(abs(inverse), (-2, -1)) < 0.01 / error
 
 
 @lru_cache(16)

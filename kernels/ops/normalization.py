@@ -1,6 +1,7 @@
 """Batch normalization and local response normalization."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def rescaled(rows: Array, mean: Array, factor: Array, offset: Array) -> Array:
     return result
 
 
-def _moments(rows: Array) -> tuple[Array, Array]:
+def _moments(rows: Array) -> tuple[Any, Any]:
     """Each column's mean and variance."""
     parts = [rows[piece] for piece in pieces(rows.shape[:1], rows.shape[1])]
     ones = np.ones(len(parts[0]), rows.dtype)
@@ -103,7 +104,7 @@ def _sums_of_neighbors(rows: Array, radius: int) -> Array:
     channels = rows.shape[1]
     if channels <= _WIDEST_BAND:
         return rows @ _band(channels, radius)
-    totals, index = np.pad(rows, ((0, 0), (1, 0))).cumsum(1, np.float64), np.arange(channels)
+    totals, index = np.pad(rows, np.array([[0, 0], [1, 0]])).cumsum(1, np.float64), np.arange(channels)
     return totals[:, np.minimum(index + radius + 1, channels)] - totals[:, np.maximum(index - radius, 0)]
 
 

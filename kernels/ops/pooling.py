@@ -43,22 +43,32 @@ def _slides(shape: Ints, ksize: Ints, strides: Ints, padding: str, explicit: Int
     return tuple(trimmed)
 
 
-@lru_cache(1024)
-def _passes(shape: Ints, moves: Slides) -> tuple[Slides, ...]:
-    """The same windows, taken one axis at a time, which saves work unless the images are tiny."""
-    if np.prod(shape) < 256:
-        return (moves,)
-    done, waiting = [Slide(move.places) for move in moves], [Slide(size) for size in shape[1:-1]]
-    return tuple((*done[:axis], move, *waiting[axis + 1 :]) for axis, move in enumerate(moves))
+def _along(function: np.ufunc, images: Array, axis: int, move: Slide, start: Any) -> Array:
+    """Pools one axis, with no padded copy: the windows that lie inside go together, and the rest one by one."""
+    lines = images.swapaxes(0, axis)
+    result = np.empty((*images.shape[:axis], move.places, *images.shape[axis + 1 :]), images.dtype)
+    out = result.swapaxes(0, axis)
+    first = min(-(-move.before // move.stride), move.places)
+    end = min(max(first, (len(lines) + move.before - move.taps) // move.stride + 1), move.places)
+    if first < end:
+        view = np.lib.stride_tricks.sliding_window_view(lines, move.taps, 0)
+        inside = view[first * move.stride - move.before :: move.stride][: end - first]
+        function.reduce(inside, -1, out=out[first:end], initial=start)
+    for place in (*range(first), *range(end, move.places)):
+        low = place * move.stride - move.before
+        function.reduce(lines[max(low, 0) : low + move.taps], 0, out=out[place], initial=start)
+    return result
 
 
 def _pooled(function: np.ufunc, images: Array, moves: Slides, start: Any) -> Array:
     shape = result_shape(images, moves, images.shape[-1])
     if not images.size or 0 in shape:
         return np.full(shape, start, images.dtype)
-    taps = tuple(range(images.ndim - 1, 2 * images.ndim - 3))
-    for step in _passes(images.shape, moves):
-        images = function.reduce(windows(images, step, start), taps, images.dtype, initial=start)
+    if images.size < 256:
+        taps = tuple(range(images.ndim - 1, 2 * images.ndim - 3))
+        return function.reduce(windows(images, moves, start), taps, images.dtype, initial=start)
+    for axis, move in enumerate(moves, 1):
+        images = _along(function, images, axis, move, start)
     return images
 
 
@@ -97,7 +107,7 @@ def _volumes(input: Array, ksize: Ints, strides: Ints, padding: str) -> tuple[Ar
     return centered(input, moves) if padding == "SAME" else input, moves
 
 
-@kernel("MaxPool3D", widen=True, samples=[Sample("2×2×2 windows", input=[_IMAGE * 2], **_CUBES)])
+@kernel("MaxPool3D", samples=[Sample("2×2×2 windows", input=[_IMAGE * 2], **_CUBES)])
 def max_pool3d(input: Array, *, ksize: Ints, strides: Ints, padding: str, data_format: str) -> Array:
     """The largest value in each window of a volume."""
     channels_last(data_format)
@@ -106,6 +116,7 @@ def max_pool3d(input: Array, *, ksize: Ints, strides: Ints, padding: str, data_f
     if np.isfinite(result).all():
         return result
     # In TensorFlow a NaN hides the values before it, and counts only if it is the last of its window.
+    moves = slides(input.shape[1:4], ksize[1:4], strides[1:4], padding)
     taps = (values for _, values in each_tap(windows(volumes, moves, lowest(input.dtype))))
     return reduce(lambda best, values: np.where(best > values, best, values), taps)
 
@@ -125,7 +136,7 @@ def max_pool_with_argmax(
         return largest, largest
     batch, height, width, channels = input.shape
     # Earlier pixels rank higher, and padding lowest of all.
-    countdown = np.arange(height * width, 0, -1, np.uint32).reshape(1, height, width, 1)
+    countdown = np.arange(height * width, 0, -1, dtype=np.uint32).reshape(1, height, width, 1)
     view, ranks = (windows(array, moves).transpose(3, 4, 0, 1, 2, 5) for array in (input, countdown))
     best = np.empty(largest.shape, np.uint32)
     for piece in pieces(largest.shape[:3], moves[0].taps * moves[1].taps * channels):
@@ -142,27 +153,38 @@ def max_pool_with_argmax(
     return largest, ends - best.astype(np.int64) * channels
 
 
-def _covered(shape: Ints, moves: Slides) -> Array:
-    """How many pixels of each window are not padding."""
+@lru_cache(64)
+def _covered(shape: Ints, moves: Slides) -> tuple[Array, ...]:
+    """Along each axis, how many taps of each window are not padding."""
     counts = []
-    for move, size in zip(moves, shape[1:]):
+    for axis, (move, size) in enumerate(zip(moves, shape[1:])):
         starts = np.arange(move.places) * move.stride - move.before
-        counts.append((np.minimum(starts + move.taps, size) - np.maximum(starts, 0)).astype(np.float32))
-    return reduce(np.multiply.outer, counts)[..., None]
+        taps = np.minimum(starts + move.taps, size) - np.maximum(starts, 0)
+        taps = taps[:1] if taps.min() == taps.max() else taps
+        counts.append(taps.astype(np.float32).reshape(-1, *[1] * (len(moves) - axis)))
+    return tuple(counts)
+
+
+def _sums_in_16_bits(images: Array, moves: Slides) -> Array:
+    """Each window added up in row order, and rounded at every step."""
+    view = windows(images, moves)
+    sums = np.empty(result_shape(images, moves, images.shape[3]), images.dtype)
+    for piece in pieces(sums.shape[:3], view[0, 0, 0].size):
+        rows = view[piece].reshape(*sums[piece].shape[:3], -1, images.shape[3])
+        sums[piece] = np.add.accumulate(rows, 3)[:, :, :, -1]
+    return sums
 
 
 def _averaged(images: Array, moves: Slides) -> Array:
-    if images.dtype == np.float16 and images.size and all(move.places for move in moves):
-        # TensorFlow rounds these sums to 16 bits at every step.
-        sums = reduce(np.add, (values for _, values in each_tap(windows(images, moves))))
-        return sums / np.minimum(_covered(images.shape, moves), 2048).astype(np.float16)
-    sums = _pooled(np.add, images.astype(np.float32) if images.itemsize == 2 else images, moves, 0)
-    count = 1
-    for move, size in zip(moves, images.shape[1:]):
-        if move.before or move.reach > size:
-            return np.divide(sums, _covered(images.shape, moves), sums)
-        count *= move.taps
-    return np.divide(sums, count, sums)
+    if not images.size or not all(move.places for move in moves):
+        return _pooled(np.add, images, moves, 0)
+    counts = reduce(np.multiply, _covered(images.shape, moves))
+    if images.itemsize == 2:
+        # TensorFlow counts in 16 bits too, where adding 1 soon changes nothing.
+        most = 2048 if images.dtype == np.float16 else 256
+        return _sums_in_16_bits(images, moves) / np.minimum(counts, most).astype(images.dtype)
+    sums = _pooled(np.add, images, moves, 0)
+    return np.divide(sums, counts, sums)
 
 
 @kernel("AvgPool", samples=[Sample("padding does not count", value=_IMAGE, **_PAIRS)])
@@ -172,7 +194,7 @@ def avg_pool(value: Array, *, ksize: Ints, strides: Ints, padding: str, data_for
     return _averaged(value, _slides(value.shape, ksize, strides, padding))
 
 
-@kernel("AvgPool3D", samples=[Sample("padding does not count", input=[_IMAGE * 2], **_CUBES)])
+@kernel("AvgPool3D", widen=True, samples=[Sample("padding does not count", input=[_IMAGE * 2], **_CUBES)])
 def avg_pool3d(input: Array, *, ksize: Ints, strides: Ints, padding: str, data_format: str) -> Array:
     """The mean of each window of a volume."""
     channels_last(data_format)

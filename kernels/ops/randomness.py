@@ -84,6 +84,18 @@ def random_shuffle(value: Array, *, seed: int, seed2: int) -> Array:
     return value.take(_generator(seed, seed2).permutation(len(value)), 0) if value.size > 1 else value
 
 
+def _count_up_to(edges: Array, values: Array) -> Array:
+    """How many of a row's sorted edges are at most each of its values: a binary search of all rows at once."""
+    length = edges.shape[1]
+    if length <= 8:
+        return (edges[:, None] <= values[:, :, None]).sum(2)
+    places = starts = np.arange(0, edges.size, length)[:, None]
+    while half := length // 2:
+        places = places + (edges.take(places + (half - 1)) <= values) * half
+        length -= half
+    return places - starts + (edges.take(places) <= values)
+
+
 @kernel(
     "Multinomial",
     widen=True,
@@ -97,11 +109,8 @@ def multinomial(logits: Array, num_samples: Array, *, output_dtype: str, seed: i
     check_size(shape, output_dtype)
     result, generator = np.empty(shape, output_dtype), _generator(seed, seed2)
     for piece in pieces(shape[:1], logits.shape[1] + shape[1]):
-        rows = np.where(np.isfinite(logits[piece]), logits[piece], -np.inf)
-        totals = np.exp(rows - rows.max(1, keepdims=True)).cumsum(1, np.float64)
-        # Row r is scaled to [r, r + 1], so that one search serves them all. With no finite logit, it is all r.
-        starts = np.arange(len(rows))[:, None]
-        edges = np.fmax(totals / totals[:, -1:], 0) + starts
-        draws = generator.random((len(rows), shape[1])) * (1 - 2**-32) + starts
-        result[piece] = edges.ravel().searchsorted(draws, "right") - starts * rows.shape[1]
+        finite = np.isfinite(logits[piece])
+        rows = logits[piece] if finite.all() else np.where(finite, logits[piece], -np.inf)
+        totals = np.fmax(np.exp(rows - rows.max(1, keepdims=True)), 0).cumsum(1, np.float64)
+        result[piece] = _count_up_to(totals, generator.random((len(rows), shape[1])) * totals[:, -1:])
     return result

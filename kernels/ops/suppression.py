@@ -1,7 +1,9 @@
 """Non-max suppression: picking the best boxes that do not overlap too much."""
 
 import heapq
+import math
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,11 @@ from ..definition import Sample, kernel
 from ..tensors import Array
 from ._pieces import pieces
 
+Entry = tuple[float, int, int]
+"""A waiting box: minus its score, its index, and how many of the kept boxes it has met."""
+
 _BLOCK = 128
+_TINY = np.finfo(np.float32).tiny
 _BOXES: dict[str, Any] = {
     "boxes": [[0.0, 0.0, 1.0, 1.0], [0.0, 0.1, 1.0, 1.1], [0.0, 2.0, 1.0, 3.0]],
     "scores": [0.8, 0.9, 0.3],
@@ -57,62 +63,83 @@ def _overlaps(these: Array, those: Array) -> Array:
     return shared
 
 
+@cache
+def _earlier() -> Array:
+    return ~np.tri(_BLOCK, dtype=bool)
+
+
 def _greedy(boxes: Array, scores: Array, limit: int, most: Any, threshold: Any) -> Array | None:
     """Keeps each box that overlaps no better box that was kept. None if a box is not finite."""
     chosen, kept = [np.empty(0, np.intp)], np.empty((5, 0), np.float32)
     for block in _ranked(scores, threshold):
-        if kept.shape[1] >= limit:
-            break
         measured = _measured(boxes.take(block, 0))
         if not measured[4].max() < np.inf:
             return None
         for piece in pieces(kept.shape[1:], _BLOCK) if kept.size else ():
             clear = ~(_overlaps(kept[:, *piece], measured).astype(most.dtype, copy=False) > most).any(0)
             block, measured = block[clear], measured[:, clear]
-        order = np.arange(len(block))
-        beats = (_overlaps(measured, measured).astype(most.dtype, copy=False) > most) & (order[:, None] < order)
+        beats = (_overlaps(measured, measured).astype(most.dtype, copy=False) > most) & _earlier()[
+            : len(block), : len(block)
+        ]
         # A beaten box beats no other. Each round settles at least one more box, and usually nearly all.
-        alive, before = ~beats.any(0), b""
+        alive, before = ~beats.any(0), b"\1" * len(block)
         while before != (before := alive.tobytes()):
             alive = ~beats[alive].any(0)
         chosen.append(block[alive])
+        if kept.shape[1] + len(chosen[-1]) >= limit or len(scores) <= _BLOCK:
+            break
         kept = np.concatenate([kept, measured[:, alive]], 1)
     return np.concatenate(chosen)[:limit]
 
 
-def _decaying(boxes: Array, scores: Array, limit: int, most: Any, threshold: Any, sigma: Any) -> tuple[Array, Array]:
-    """Takes the best box again and again, lowering its score by its overlap with those kept since it was last seen."""
-    number = boxes.dtype.type
-    rate = number(-0.5) / sigma if sigma > 0 else number(0)
-    blocks = _ranked(scores, threshold)
-    queue: list[tuple[float, int, int]] = []  # minus the score, the index, and how many kept boxes it has met
-    chosen, final, unseen = [], [], 0
+def _decayed(
+    boxes: Array, entries: list[Entry], kept: Array, most: Any, threshold: Any, sigma: Any
+) -> dict[int, float]:
+    """By index, the scores after meeting the boxes kept since they were last seen. NaN for a box that drops out."""
+    costs, indices, met = zip(*entries)
+    since, number = min(met), boxes.dtype.type
+    these, others = _measured(boxes.take(indices, 0)), kept[:, since:][:, ::-1]  # the latest first
+    overlaps = _overlaps(others, these).astype(number, copy=False)
+    overlaps[np.arange(kept.shape[1] - 1, since - 1, -1)[:, None] < met] = 0
+    overlaps[others[4] <= 0] = overlaps[:, these[4] <= 0] = 0
+    if sigma > 0:
+        # NumPy's float32 exp can be a bit off, which would break ties another way.
+        weights = np.exp(number(-0.5) / sigma * overlaps * overlaps, dtype=np.float64).astype(number)
+    else:
+        weights = np.where(overlaps > most, number(np.nan), overlaps <= most)
+    weights[0] *= np.array(costs, number)
+    scores = -weights.prod(0)
+    scores[abs(scores) < _TINY] = 0  # TensorFlow has no subnormal numbers
+    return dict(zip(indices, np.where(scores > threshold, scores, np.nan).tolist()))
+
+
+def _soft(boxes: Array, scores: Array, limit: int, most: Any, threshold: Any, sigma: Any) -> tuple[Array, Array]:
+    """Takes the best box again and again, and keeps it once the boxes already kept no longer lower its score."""
+    blocks, unseen = _ranked(scores, threshold), set()
+    queue: list[Entry] = []
+    chosen, final, known = [], [], {}
     kept = np.empty((5, min(limit, len(boxes))), np.float32)
     while len(chosen) < limit:
         if not unseen and (block := next(blocks, None)) is not None:
-            unseen = len(block)
+            unseen = set(block.tolist())
             for score, index in zip(scores[block].tolist(), block.tolist()):
                 heapq.heappush(queue, (-score, index, 0))
         if not queue:
             break
-        cost, index, met = heapq.heappop(queue)
-        unseen -= not met
-        box, others = _measured(boxes[index : index + 1]), kept[:, met : len(chosen)][:, ::-1]
-        overlaps = np.where((box[4] <= 0) | (others[4] <= 0), 0, _overlaps(box, others)[0]).astype(number)
-        if not sigma > 0 and (overlaps > most).any():
-            continue
-        weights = np.exp(rate * overlaps * overlaps) if sigma > 0 else overlaps <= most
-        steps = np.multiply.accumulate(np.concatenate([[number(-cost)], weights]))
-        steps[abs(steps) < np.finfo(np.float32).tiny] = 0  # TensorFlow has no subnormal numbers
-        if (steps <= threshold).any():
-            continue
-        if steps[-1] == -cost:
-            kept[:, len(chosen)] = box[:, 0]
+        cost, index, met = queue[0]
+        if met < len(chosen) and index not in known:
+            # The boxes near the top of the heap come next, so they are worked out together.
+            known |= _decayed(boxes, queue[:_BLOCK], kept[:, : len(chosen)], most, threshold, sigma)
+        score = known[index] if met < len(chosen) else -cost
+        heapq.heappop(queue)
+        unseen.discard(index)
+        if score == -cost:
+            kept[:, len(chosen), None], known = _measured(boxes[index, None]), {}
             chosen.append(index)
-            final.append(-cost)
-        elif steps[-1] > threshold:
-            heapq.heappush(queue, (-float(steps[-1]), index, len(chosen)))
-    return np.array(chosen, np.int32), np.array(final, number)
+            final.append(score)
+        elif not math.isnan(score):
+            heapq.heappush(queue, (-score, index, len(chosen)))
+    return np.array(chosen, np.int32), np.array(final, boxes.dtype)
 
 
 def _suppress(
@@ -132,7 +159,7 @@ def _suppress(
     if sigma == 0 and (chosen := _greedy(boxes, scores, limit, most, threshold)) is not None:
         final = scores[chosen]
     else:
-        chosen, final = _decaying(boxes, scores, limit, most, threshold, sigma)
+        chosen, final = _soft(boxes, scores, limit, most, threshold, sigma)
     count = len(chosen)
     if pad:
         chosen, final = (

@@ -56,7 +56,7 @@ def crop_and_resize(
     pixels = image.reshape(-1, channels)
     for box, part in pieces(shape[:2], 2 * shape[2] * channels):
         index = rows[None, :, box, part, None] + columns[:, None, box, None]
-        corners = pixels.take(index, 0).astype(np.float32, copy=False)
+        corners = pixels.take(index, 0, mode="clip").astype(np.float32, copy=False)
         if nearest:
             result[box, part] = corners[0, 0]
         else:
@@ -67,9 +67,7 @@ def crop_and_resize(
 
 
 def _brought_inside(x: Array, size: int, fill_mode: str) -> Array:
-    if fill_mode == "CONSTANT":
-        return x
-    if fill_mode == "REFLECT":
+    if fill_mode == "REFLECT" and size > 1:
         period = 2 * size
         folded = x - period * np.trunc(x / period)
         below = np.where(folded < -size, folded + period, -folded - 1)
@@ -80,9 +78,10 @@ def _brought_inside(x: Array, size: int, fill_mode: str) -> Array:
     return np.minimum(np.maximum(x, 0), size - 1)
 
 
-def _framed_index(x: Array, size: int) -> Array:
-    """Whole coordinates as indices into an axis with a border of one pixel, where all that is outside lands."""
-    return np.fmin(np.fmax(x, -1), size).astype(np.intp) + 1
+def _framed_index(points: Array, limits: Array, origins: Array) -> Array:
+    """Whole (x, y) as flat indices into images with a border of two pixels, where all that is outside lands."""
+    x, y = np.fmin(np.fmax(points, -2), limits).astype(np.intp)
+    return y * (int(limits.flat[0]) + 4) + x + origins
 
 
 @kernel(
@@ -117,27 +116,32 @@ def image_projective_transform(
     fill, result = fill_value.astype(images.dtype), np.empty(shape, images.dtype)
     if not result.size:
         return result
-    framed = np.full((batch, height + 2, width + 2, channels), fill)
-    framed[:, 1:-1, 1:-1] = images
-    pixels = framed.reshape(-1, channels)
-    origins = np.arange(batch).reshape(-1, 1, 1) * (height + 2)
+    # With a plane for each channel, NumPy's loops run along the pixels.
+    framed = np.full((channels, batch, height + 4, width + 4), fill)
+    framed[:, :, 2:-2, 2:-2] = images.transpose(3, 0, 1, 2)
+    planes, line = framed.reshape(channels, -1), width + 4
+    origins = np.arange(2 * line + 2, planes.shape[1], (height + 4) * line).reshape(-1, 1, 1)
+    limits = np.array([width, height], np.float32).reshape(2, 1, 1, 1)
     matrices = np.ones((9, batch, 1, 1), np.float32)
     matrices[:8, :, 0, 0] = transforms.T
     ys, xs = np.arange(shape[1], dtype=np.float32)[:, None], np.arange(shape[2], dtype=np.float32)
-    for piece in pieces(shape[:3], 4 * channels):
-        matrix = matrices[:, piece[0]]
-        x, y, depth = matrix[0::3] * xs[piece[2]] + matrix[1::3] * ys[piece[1]] + matrix[2::3]
-        x, y = _brought_inside(x / depth, width, fill_mode), _brought_inside(y / depth, height, fill_mode)
+    for piece in pieces(shape[:3], 2 * channels):
+        matrix, out = matrices[:, piece[0]], result[piece].transpose(3, 0, 1, 2)
+        projected = matrix[0::3] * xs[piece[2]] + matrix[1::3] * ys[piece[1]] + matrix[2::3]
+        points = projected[:2] / projected[2]
+        if fill_mode != "CONSTANT":
+            points[0], points[1] = (_brought_inside(x, size, fill_mode) for x, size in zip(points, (width, height)))
         if interpolation == "NEAREST":
-            rows = (origins[piece[0]] + _framed_index(rounded(y), height)) * (width + 2)
-            result[piece] = pixels.take(rows + _framed_index(rounded(x), width), 0)
+            values = planes.take(_framed_index(rounded(points), limits, origins[piece[0]]), 1)
         else:
-            left, top = np.floor(x), np.floor(y)
-            columns, rows = np.array([left, left + 1]), np.array([top, top + 1])
-            index = (origins[piece[0]] + _framed_index(rows, height)) * (width + 2)
-            corners = pixels.take(index + _framed_index(columns, width)[:, None], 0).astype(np.float32, copy=False)
-            corners = np.ascontiguousarray(corners.transpose(5, 0, 1, 2, 3, 4))
-            lines = (columns[1] - x) * corners[:, 0] + (x - left) * corners[:, 1]
-            result[piece].transpose(3, 0, 1, 2)[...] = (rows[1] - y) * lines[:, 0] + (y - top) * lines[:, 1]
-        result[piece][depth == 0] = fill
+            whole = np.floor(points)
+            index = np.add.outer([[0, line], [1, line + 1]], _framed_index(whole, limits, origins[piece[0]]))
+            corners = planes.take(index, 1, mode="clip").astype(np.float32, copy=False)
+            near, far = whole + 1 - points, points - whole
+            rows = near[0] * corners[:, 0] + far[0] * corners[:, 1]
+            values = near[1] * rows[:, 0] + far[1] * rows[:, 1]
+        if not projected[2].all():
+            values = np.where(projected[2] == 0, fill, values.astype(images.dtype))
+        for channel in range(channels) if channels <= 4 else [...]:
+            out[channel] = values[channel]
     return result

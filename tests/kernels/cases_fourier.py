@@ -7,6 +7,7 @@ LENGTHS = [1, 2, 3, 4, 5, 7, 8, 12, 16, 17, 30, 64, 101]
 def complex_signals(g):
     for length in LENGTHS:
         yield Case(g.tensor(*g.shape(g.integer(0, 3)), length, low=-1, high=1))
+    yield Case(g.tensor(2, 260, 256, low=-0.01, high=0.01))
     yield from (Case(g.tensor(*shape)) for shape in [(), (3,), (0,), (2, 0), (0, 3), (0, 2, 2)])
 
 
@@ -27,3 +28,4 @@ def real_signals(g):
     yield from (call((2, 4), length) for length in ([-1], 4, [2, 4], [[4]], [2**31 - 1]))
     yield from (call(*pair) for pair in [((), [1]), ((0, 4), [4]), ((0, 2), [8]), ((2, 0), [0]), ((0, 4), [0])])
     yield call((4,), [4], other)
+    yield call((4400, 30), [23])

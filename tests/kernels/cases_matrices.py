@@ -95,12 +95,20 @@ def roots(g):
     for size in SIZES * 2:
         root = steady(g, *batch(g), size, size)
         yield Case(root @ adjoint(root) + np.triu(g.tensor(size, size), 1))
+    large = steady(g, 520, 520)
+    yield Case(large @ adjoint(large) + np.triu(large, 1))
     yield from (Case(g.tensor(3, size, size)) for size in (1, 2, 3, 5))
     yield from (Case(g.array(matrix)) for matrix in awkward(g))
     yield from (Case(g.tensor(*shape)) for shape in NOT_SQUARE)
 
 
-@cases("Qr", slack=10)
+def signed_factors(results, case):
+    """Signs count, except in float16, where TensorFlow takes a small column for zeros and does not reflect it."""
+    q, r = results
+    return (abs(q), abs(r), q @ r) if q.dtype == np.float16 else results
+
+
+@cases("Qr", slack=10, view=signed_factors)
 def reflections(g):
     for full_matrices in True, False:
         for _ in range(14):
@@ -140,39 +148,11 @@ def eigenvalues(g):
     yield from (Case(g.tensor(*shape)) for shape in NOT_SQUARE)
 
 
-EQUATIONS = [
-    "ij,jk->ik",
-    "ij,kj->ki",
-    "bij,bjk->bik",
-    "i,i->",
-    "i,j->ij",
-    "ij,ij->ij",
-    "ij,ij->j",
-    ",->",
-    ",i->i",
-    "ij->",
-    "ij->ji",
-    "ii->i",
-    "ii->",
-    "i->ii",
-    "iij->ji",
-    "iji,jk->ki",
-    "ij,k->i",
-    "ij,jk->iik",
-    "ijk->kiki",
-    "->",
-    "...->...",
-    "...ij,...jk->...ik",
-    "i...,...i->...",
-    "...i,j->j...i",
-    "i...i->...i",
-    "...,...->...",
-    "a...b,b...->a...",
-    "ij,jk->...ik",
-    "aA,AB->Ba",
-    "bhqd,bhkd->bhqk",
-    "1é,é->1",
-]
+EQUATIONS = """
+    ij,jk->ik ij,kj->ki bij,bjk->bik i,i-> i,j->ij ij,ij->ij ij,ij->j ,-> ,i->i ij-> ij->ji ii->i ii-> i->ii iij->ji
+    iji,jk->ki ij,k->i ij,jk->iik ijk->kiki -> ...->... ...ij,...jk->...ik i...,...i->... ...i,j->j...i i...i->...i
+    ...,...->... a...b,b...->a... ij,jk->...ik aA,AB->Ba bhqd,bhkd->bhqk 1é,é->1
+"""
 
 
 @cases("Einsum", slack=4)
@@ -185,7 +165,7 @@ def contractions(g):
             middle = [g.choice(size, size, 1) for size in spread[g.integer(0, 1) :]] if ellipsis else []
             yield g.tensor(*map(sizes.get, before), *middle, *map(sizes.get, after), low=-2, high=2)
 
-    for equation in EQUATIONS:
+    for equation in EQUATIONS.split():
         yield from (Case(list(operands(equation, low)), equation=equation) for low in (1, g.choice(0, 2)))
     for _ in range(20):
         terms = ["".join(g.rng.choice(list("abcd"), g.integer(1, 4))) for _ in range(g.integer(1, 2))]

@@ -42,7 +42,7 @@ def integers(g):
 @cases("Multinomial", view=distribution)
 def classes(g):
     odd = [[np.nan, np.inf, 0, -np.inf], [-np.inf] * 4, [1000, 1000, 0, 1001], [-np.inf, 0, 0, -np.inf]]
-    for logits in g.tensor(3, 6, low=-2, high=2), g.tensor(2, 1), g.array(odd):
+    for logits in g.tensor(3, 6, low=-2, high=2), g.tensor(2, 1), g.array(odd), g.array(np.repeat(odd, 3, 1)[:, 1:]):
         yield Case(logits, MANY, output_dtype=g.choice("int32", "int64"), **seeds(g))
     yield from (Case(g.tensor(*shape), 2, **seeds(g)) for shape in [(2, 3), (0, 3), (2, 0), (0, 0), (3,), (1, 2, 3)])
     yield from (Case(g.tensor(2, 3), count, **seeds(g)) for count in (0, -1, [2]))

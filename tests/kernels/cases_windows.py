@@ -83,7 +83,8 @@ def bad_convolutions(g):
 def volumes(g):
     for low in [1] * 30 + [0] * 15:
         images = g.tensor(g.integer(low, 2), *g.shape(3, low, 6), g.integer(low, 3))
-        filter = weights(g, *g.shape(3, 1, 3), images.shape[4], g.integer(low, 3))
+        # Small weights, since TensorFlow's 16-bit sums lose digits here.
+        filter = g.tensor(*g.shape(3, 1, 3), images.shape[4], g.integer(low, 3), low=-0.15, high=0.15)
         yield Case(images, filter, strides=framed(g, 3, 4), **paddings(g, False))
     images, filter, good = g.tensor(1, 2, 2, 2, 2), weights(g, 1, 1, 1, 2, 2), {"strides": [1] * 5, "padding": "SAME"}
     for values in bad_lists(5):
@@ -171,6 +172,10 @@ def pools(g):
     ones = [1] * (rank + 2)
     yield pool(g, g.tensor(1, *[3] * rank, 2), [1, *[10**6 if rank == 2 else 11] * rank, 1], ones, padding="SAME")
     yield pool(g, g.tensor(2, *[7] * rank, 2), [1, *[7] * rank, 1], ones, padding="VALID")
+    # TensorFlow's AvgPool3D sums bfloat16 in 16 bits, which drifts by 5% over a window this large.
+    if (g.op, g.dtype) != ("AvgPool3D", "bfloat16"):
+        side, window = (60, 50) if rank == 2 else (9, 8)
+        yield pool(g, g.tensor(1, *[side] * rank, 1, low=0), [1, *[window] * rank, 1], ones, padding="VALID")
     images = g.tensor(2, *[2] * rank, 6)
     for run, stride in (2, 2), (3, 3), (6, 6), (4, 4), (2, 1):
         yield pool(g, images, [*ones[1:], run], [*ones[1:], stride], padding="VALID")
