@@ -139,7 +139,7 @@ def _kept(macro: str, definitions: dict[str, list[str]]) -> list[str] | None:
 def parse_header(text: str, path: str) -> Selection:
     try:
         if "\0" in text[:100] and _OP in text.replace("\0", ""):
-            raise _Unreadable("is UTF-16 text; save it as UTF-8")
+            raise _Unreadable("has NUL bytes in it, as UTF-16 text does; save it as UTF-8")
         macros, code = _preprocess(text) if _OP in text else ({}, [])
         if missing := [macro for macro in (_OP, _KERNEL) if macro not in macros]:
             raise _Unreadable(f"is not a selective-registration header: it does not define {missing[0]}")

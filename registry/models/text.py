@@ -32,7 +32,7 @@ def _in_pieces(match: re.Match[str]) -> str:
 
 def text_to_binary(path: str, data: bytes, message: Message, progress: Progress) -> bytes:
     """Protobuf's text format, read as `message`. Fields that it lacks are skipped."""
-    lines = model_text(path, data).split("\n")
+    lines = model_text(path, data).replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
     def prepared() -> Iterator[str]:
         for number, line in enumerate(lines):

@@ -24,6 +24,7 @@ FORMS = {
     "binary": lambda message, text: text_format.Merge(text, message()).SerializeToString(),
     "text": lambda message, text: text,
     "windows": lambda message, text: "\ufeff# comment\r\n\r\n" + text.replace("\n", "\r\n"),
+    "old mac": lambda message, text: "# comment\r" + text.replace("\n", "\r"),
     "newer fields": lambda message, text: text.replace(
         'op: "Cast"', 'op: "Cast" later { a: [1, 2] b { [type.googleapis.com/a.B] {} } }'
     ),
