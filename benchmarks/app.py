@@ -22,6 +22,7 @@ from pathlib import Path
 from harness import KEXPLORE, TENSORFLOW_STARTS, against, duration, print_table, process
 
 DOWN, UP, RIGHT, LEFT, PAGE_DOWN, ENTER, ERASE = "\x1b[B", "\x1b[A", "\x1b[C", "\x1b[D", "\x1b[6~", "\r", "\x7f"
+ESCAPE, PALETTE = "\x1b", "\x10"
 KEY_TARGET = 0.03
 
 
@@ -124,8 +125,9 @@ def key_rows() -> Iterator[list[str]]:
         yield keys_row("ops: moving", terminal, [], moving)
         yield keys_row("ops: typing a search", terminal, ["/"], typing("matmul", "sparsesegment", "cholseky"))
         yield keys_row("ops: typing filters", terminal, [], typing("conv device:GPU dtype:half"))
+        yield keys_row("the palette: typing", terminal, [PALETTE], typing("switch target", "matmul"))
         cells = [DOWN, RIGHT, DOWN, RIGHT, DOWN, LEFT, DOWN, LEFT] * 3
-        yield keys_row("ops: moving between cells", terminal, [*"cast", ENTER, ENTER], cells)
+        yield keys_row("ops: moving between cells", terminal, [ESCAPE, *"cast", ENTER, ENTER], cells)
     with tempfile.TemporaryDirectory() as folder:
         write_model(model := Path(folder, "large.pb"), 100_000)
         with running(model, "-t", "2.22") as terminal:

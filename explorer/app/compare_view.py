@@ -13,11 +13,12 @@ from ...registry.build import version_key
 from ...registry.diff import Diff, Difference, diff
 from ...registry.search import Query, match_names, parse_query
 from ...registry.spelling import plural
+from ...registry.timeline import timeline
 from ..render.diff import SIGNS, diff_lines, difference_line
 from ..render.findings import remark
 from ..render.op import signature_line
 from ..text import Line, Part, line, table
-from . import menus
+from . import menus, op_pages
 from .finder import Finder
 from .jobs import Job
 from .paint import as_text, named
@@ -88,6 +89,7 @@ class CompareView(View):
         self.list = Rows(_row, name_of=lambda changed: changed.op)
         self.finder = Finder(self.list, "/ name device: dtype:", "changed")
         self.summary, self.detail = Page("summary", "Compare"), Page("detail", "Differences")
+        self.past = Page("past", "History")
         self.summary.can_focus, self.summary.snug = False, True
         self.baseline = ""
         self.diff: Diff | None = None
@@ -97,11 +99,14 @@ class CompareView(View):
         self._comparing, self._describing = Job(self), Job(self)
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(self.finder, Vertical(self.summary, self.detail, classes="group"), classes="group")
+        yield Horizontal(self.finder, Vertical(self.summary, self.detail, self.past, classes="group"), classes="group")
 
     @property
     def home(self) -> Widget:
         return self.list
+
+    def wanted(self, pane: Widget) -> bool:
+        return pane is not self.past or not self.shell.compact
 
     def _usual_baseline(self) -> str:
         """The whole build for a trimmed one, else the release before."""
@@ -165,6 +170,10 @@ class CompareView(View):
         label(self.detail, changed.op if changed else "Differences")
         lines = [signature_line(target.ops[changed.op]), []] if changed and changed.op in target.names else []
         self.detail.show(lines + [difference_line(found) for found in changed.differences] if changed else [])
+        if changed and target.framework.has_history:
+            self.past.show(lambda width: op_pages.history(timeline(changed.op), target.build.release, width))
+        else:
+            self.past.show([])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self.finder.box.has_focus if action == "op" else True

@@ -14,7 +14,7 @@ from ...registry.files import decode, read_bytes
 from ...registry.limits import LOG_BYTES
 from ...registry.messages import Explanation, explain
 from ..render.explanation import explanation_lines
-from ..text import line, literal
+from ..text import Line, line, literal
 from .file_dialogs import FilePicker
 from .findings import FindingList
 from .jobs import Job
@@ -58,7 +58,7 @@ class DiagnoseView(View):
         Binding("enter", "op", "Open op", priority=True, tooltip="Open the finding's op in Ops"),
         Binding("i", "type", "Edit", tooltip="Type or edit the error"),
         Binding("x", "example", "Example", tooltip="Explain an example error"),
-        Binding("l", "log", "Log file", priority=True, tooltip="Explain a log file"),
+        Binding("f", "log", "Log file", tooltip="Explain a log file"),
         Binding("a", "infer", "Infer build", tooltip="Infer the build and device from the message again"),
     ]
 
@@ -114,7 +114,7 @@ class DiagnoseView(View):
             self._file = ""
             self._explain(delay=0.3)
 
-    def _fill(self, explanation: Explanation | None, otherwise: list) -> None:
+    def _fill(self, explanation: Explanation | None, otherwise: list[Line]) -> None:
         at_home = self.screen.focused is self.home
         self.explanation = explanation
         self.list.hold()
@@ -132,7 +132,7 @@ class DiagnoseView(View):
         if not text.strip():
             self._explaining.cancel()
             keys = [("paste", "an error or a whole log, in any view"), ("x", "see an example"), ("i", "type one")]
-            keys += [] if session.launch.confined else [("l", "open a log file")]
+            keys += [] if session.launch.confined else [("f", "open a log file")]
             intro = "TensorFlow, TFLite and MXNet errors about a missing op or kernel get their cause and fixes here."
             return self._fill(None, [[], line((intro, "bold")), [], *hints(keys)])
         target, device = session.target if self._own_target else None, session.device if self._own_device else None

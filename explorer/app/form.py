@@ -10,7 +10,6 @@ from textual.widgets import Input, Static
 
 from ..text import literal
 from .finder import Box, Remark
-from .panes import shell_of
 
 if TYPE_CHECKING:
     from ...kernels.fields import Field
@@ -72,7 +71,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._names = [field.name for field in fields]
         for number, row in enumerate(self._rows):
             row.display = row.box.can_focus = number < len(fields)
-        kinds = ["" if shell_of(self).compact else f" {field.type}" for field in fields]
+        kinds = ["" if self.app.size.width < 150 else f" {field.type}" for field in fields]
         width = min(max((len(field.name + kind) + 1 for field, kind in zip(fields, kinds)), default=0), 30)
         for field, kind, row in zip(fields, kinds, self._rows):
             style = "" if field.kind == "attr" else "bold $text-secondary"

@@ -102,7 +102,19 @@ def _bindings(kind: type) -> Iterator[Binding]:
 
 def _usable(node: DOMNode) -> list[Binding]:
     found = {binding.action: binding for binding in reversed(list(_bindings(type(node))))}
-    return [b for b in reversed(found.values()) if node.check_action(b.action.partition("(")[0], ()) is not False]
+    return [
+        binding
+        for binding in reversed(found.values())
+        # What Enter and Esc do depends on the focus, so they are always listed.
+        if binding.key in ("enter", "escape") or node.check_action(binding.action.partition("(")[0], ())
+    ]
+
+
+def _sections(shell: "Explorer") -> tuple[list[Binding], list[Binding]]:
+    """The view's bindings, then those of the shell that the view does not describe in its own words."""
+    own = _usable(shell.view)
+    actions = {binding.action.removeprefix("app.") for binding in own}
+    return own, [binding for binding in _usable(shell) if binding.action not in actions]
 
 
 def _keys(shell: "Explorer", binding: Binding) -> str:
@@ -114,9 +126,10 @@ def _keys(shell: "Explorer", binding: Binding) -> str:
 def open_palette(shell: "Explorer") -> None:
     choices = [
         Choice(binding.tooltip or binding.description, partial(node.run_action, binding.action), _keys(shell, binding))
-        for node in (shell.view, shell)
-        for binding in _usable(node)
+        for node, bindings in zip((shell.view, shell), _sections(shell))
+        for binding in bindings
         if not binding.action.startswith(("palette", "cycle", "back"))
+        and node.check_action(binding.action.partition("(")[0], ())
     ]
     choices += [Choice(f"Save: {export.title}", partial(save, shell, export)) for export in shell.view.exports()]
     choices += [Choice(op, partial(shell.open_op, op), "op", style="name") for op in shell.session.target.spellings()]
@@ -128,11 +141,12 @@ def open_help(shell: "Explorer") -> None:
         rows = [((_keys(shell, b).ljust(9), "key"), b.tooltip or b.description) for b in bindings]
         return [*heading(title), *table((), rows, "  ")]
 
+    own, shared = _sections(shell)
     signs = [(sign, MEANINGS[state]) for state, sign in SIGNS.items()]
     lines = [
         *(line(text) for text in shell.view.ABOUT.split("\n")),
-        *keys("This view", _usable(shell.view)),
-        *keys("Everywhere", _usable(shell)),
+        *keys("This view", own),
+        *keys("Everywhere", shared),
         *keys("Lists and pages", list(_bindings(Rows))),
         *heading("Signs"),
         *table((), [*signs, (("*", "bold"), "only with some dtypes of another attr")], "  "),

@@ -101,7 +101,7 @@ class OpsView(View):
         if not self.session.target.framework.reports_kernels:
             return {}
         return (
-            {CPU: "CPU", GPU: "GPU", XLA_CPU: "XLA"} if width >= 33 else {self.session.device: self.session.device[:3]}
+            {CPU: "CPU", GPU: "GPU", XLA_CPU: "XLA"} if width >= 32 else {self.session.device: self.session.device[:3]}
         )
 
     def _titles(self, width: int) -> Line:

@@ -86,7 +86,7 @@ class Explorer(App[None], inherit_bindings=False):
 
     @property
     def compact(self) -> bool:
-        return self.size.width < 130 or self.size.height < 28
+        return self.size.width < 120 or self.size.height < 28
 
     def _make_view(self, name: str) -> View:
         view = self._views[name] = getattr(import_module(f".{name}_view", __package__), f"{name.title()}View")()
@@ -175,7 +175,7 @@ class Explorer(App[None], inherit_bindings=False):
             return bool(self.view.SIDEBAR)
         if action == "back" and self._views and self.view.is_mounted:
             searching = any(box.value for box in self.view.query("SearchBox").results(Input))
-            return bool(self._trail or self.view.zoomed or searching or self.focused is not self.view.home)
+            return bool(self._trail or self.view.zoomed or searching or self.view.screen.focused is not self.view.home)
         return True
 
     async def action_show(self, name: str) -> None:

@@ -77,6 +77,19 @@ def _plane(title: str, matrix: Array, span: tuple[float, float] | None) -> Plane
     return Plane(title, shape, cells, span and _heat(corner, span), span and _heat(_thinned(matrix), span))
 
 
+def _is_image(shape: tuple[int, ...]) -> bool:
+    """Height and width, then a few channels."""
+    return len(shape) in (3, 4) and shape[-1] <= 4 and min(shape[-3:-1]) >= (2 if len(shape) == 4 else 5)
+
+
+def _plane_axes(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """The two axes to show as rows and columns."""
+    rank = len(shape)
+    if _is_image(shape):
+        return rank - 3, rank - 2
+    return tuple(sorted(sorted(range(rank), key=lambda axis: shape[axis] > 1)[-2:]))
+
+
 def _sketch(name: str, tensor: Any) -> Sketch:
     title = line((name, "name"), "  ", (type_text(tensor), "bold"))
     if not isinstance(tensor, np.ndarray) or not tensor.ndim or not tensor.size:
@@ -89,16 +102,15 @@ def _sketch(name: str, tensor: Any) -> Sketch:
         span = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
     if array.ndim == 1:
         return Sketch(title, statistics_text(tensor), planes=(_plane("", array[None], None),))
-    # Images keep their channels last.
-    channels = array.ndim in (3, 4) and array.shape[-1] <= 4 and min(array.shape[-3:-1]) >= max(array.shape[-1], 2)
-    channels = channels and (array.ndim == 4 or min(array.shape[:2]) > 4)
-    stack = np.moveaxis(array, -1, -3) if channels else array
+    axes = _plane_axes(array.shape)
+    stack = np.moveaxis(array, axes, (-2, -1))
     planes = []
     for index in islice(np.ndindex(*(min(size, _MOST_SLICES) for size in stack.shape[:-2])), _MOST_SLICES):
-        parts = [*index[:-1], ":", ":", index[-1]] if channels else [*index, ":", ":"]
-        planes.append(_plane(f"[{', '.join(map(str, parts))}]" if index else "", stack[index], span))
+        fixed = iter(index)
+        parts = [":" if axis in axes else str(next(fixed)) for axis in range(array.ndim)]
+        planes.append(_plane(f"[{', '.join(parts)}]" if index else "", stack[index], span))
     image = None
-    if channels and span and array.shape[-1] == 3:
+    if span and array.shape[-1] == 3 and _is_image(array.shape):
         image = (_shares(_thinned(array[0] if array.ndim == 4 else array), span) * 255).astype(int)
     hidden = int(np.prod(stack.shape[:-2])) - len(planes)
     return Sketch(title, statistics_text(tensor), "", tuple(planes), hidden, image, span)
@@ -150,7 +162,7 @@ def _table(plane: Plane, width: int, numbered: bool) -> tuple[list[Line], bool]:
         if n
     ]
     if left:
-        lines.append(line("    ", (f"… {' and '.join(left)}; s saves them all", "dim")))
+        lines.append(line("    ", (f"… {' and '.join(left)}; ^s saves them all", "dim")))
     return lines, not left
 
 

@@ -99,6 +99,7 @@ class View(Vertical):
     def place_panes(self) -> None:
         compact = self.shell.compact
         self.set_class(compact, "-compact")
+        self.set_class(self.app.size.width < 110, "-narrow")
         self.set_class(self.zoomed is not None, "-zoomed")
         panes = list(self.query(".pane"))
         for pane in panes:

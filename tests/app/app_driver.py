@@ -1,4 +1,4 @@
-"""Runs the real app without a terminal. The tests, the screenshots and the benchmark all drive it through this."""
+"""Runs the real app without a terminal. The tests and the screenshots drive it through this."""
 
 import asyncio
 import functools
@@ -25,7 +25,7 @@ class Driver:
         """A key, by its character or its Textual name."""
         event = events.Key(_character_to_key(key), key) if len(key) == 1 else events.Key(key, None)
         event.set_sender(self.app)
-        self.app._driver.send_message(event)
+        self.app.keyboard.put(event)
 
     async def drain(self):
         """Until every message so far is handled and the screen is painted."""
@@ -37,11 +37,15 @@ class Driver:
     async def settle(self):
         """Until background work is done too."""
         async with asyncio.timeout(120):
-            quiet = 0
-            while quiet < 2:
+            await self.drain()
+            while self.busy:
+                while self.busy:
+                    await asyncio.sleep(0.005)
                 await self.drain()
-                quiet = 0 if busy_jobs() or self.app.keyboard.busy else quiet + 1
-                await asyncio.sleep(0 if quiet else 0.01)
+
+    @property
+    def busy(self):
+        return bool(busy_jobs()) or self.app.keyboard.busy
 
     async def until(self, text):
         async with asyncio.timeout(120):
@@ -49,8 +53,12 @@ class Driver:
                 await asyncio.sleep(0.01)
 
     async def press(self, *keys):
-        for key in keys:
-            self.send(key)
+        """Typed in a burst, with one repaint at the end."""
+        with self.app.batch_update():
+            for key in keys:
+                self.send(key)
+            while self.app.keyboard.busy:
+                await asyncio.sleep(0.002)
         await self.settle()
 
     async def type(self, text):
@@ -68,8 +76,6 @@ class Driver:
 
     @property
     def screen(self):
-        if self.app.screen.is_modal:
-            self.app.screen.refresh()
         return "".join(strip.text.rstrip() + "\n" for strip in self.app.screen._compositor.render_strips())
 
     @property

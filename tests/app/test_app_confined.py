@@ -37,7 +37,7 @@ async def test_no_key_reaches_a_file_or_a_program(tmp_path, monkeypatch):
         monkeypatch.setattr(d.app, "deliver_binary", lambda data, save_filename, **_: downloads.append(save_filename))
         monkeypatch.setattr(d.app, "suspend", lambda: pytest.fail("an editor was started"))
         d.app.screen_change_signal.subscribe(d.app, screens.append, immediate=True)
-        await d.press("s", "enter", "e", "f4", "o", "escape", "H", "escape", "T", "down", "enter", "3", "l", "t")
+        await d.press("s", "enter", "e", "f4", "o", "escape", "H", "escape", "T", "down", "enter", "3", "f", "t")
         assert [choice.title for choice in d.app.screen.rows.items if " " in choice.title] == []
         await d.press("escape", "ctrl+p")
         titles = " ".join(choice.title for choice in d.app.screen.rows.items if choice.aside != "op")

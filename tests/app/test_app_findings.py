@@ -40,7 +40,7 @@ async def test_typed_text_and_long_logs(tmp_path, monkeypatch):
     async with driving(SMALL) as d:
         await d.press("3", "i", *"hello")
         assert "cannot tell" in d.screen
-        await d.press("escape", "l", *"train", "enter")
+        await d.press("escape", "f", *"train", "enter")
         assert "error[constraint_mismatch]" in d.screen and "the last 10,000 of" in d.screen
         await d.press("c")
         assert d.app.clipboard == "kexplore explain train.log -t tensorflow-2.22"

@@ -38,7 +38,7 @@ async def test_a_mistake_shows_under_its_field_and_the_target_has_its_say():
     async with driving() as d:
         await d.press("2", *"/cholesky", "enter", "enter", "down", *"flaot16", "enter")
         rows = d.screen.splitlines()
-        at = next(number for number, row in enumerate(rows) if "T type" in row)
+        at = next(number for number, row in enumerate(rows) if "│ T " in row)
         assert "✗ unknown dtype `flaot16`" in rows[at + 1]
         await d.press("ctrl+u", *"float16", "enter")
         assert "flaot16" not in d.screen and "tensorflow-2.22 would fail" in d.screen
