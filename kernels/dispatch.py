@@ -1,6 +1,7 @@
 """From a call to its plan. Plans are remembered by op, dtypes and attrs, so a repeated call costs one dict lookup."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from .tensors import Opaque, to_tensor
 
 _MOST_PLANS = 20_000
 _NUMBERS = frozenset({int, float, bool})
+_INTS, _ARRAYS = frozenset({int}), frozenset({np.ndarray})
+_DTYPE = attrgetter("dtype")
 _plans: dict[Any, tuple[Plan, dict[int, Any], list[int]]] = {}
 on_change.append(_plans.clear)
 
@@ -21,7 +24,7 @@ def _frozen(value: Any) -> Any:
     """An attr as part of a key. Classes count, since True == 1 == 1.0. A serialized tensor is too large to keep."""
     cls = type(value)
     if cls is list or cls is tuple:
-        return tuple(map(_frozen, value))
+        return tuple(value if _INTS.issuperset(map(type, value)) else map(_frozen, value))
     if cls is np.ndarray:
         return cls, value.dtype, value.shape
     if cls is Tensor or (cls is AttrValue and value.kind == "tensor"):
@@ -43,17 +46,21 @@ def _remembered(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], plac
         cls = type(value)
         if cls is np.ndarray:
             parts.append(value.dtype)
+        elif cls is list and value and _ARRAYS.issuperset(map(type, value)):
+            parts.append(tuple(map(_DTYPE, value)))
         elif _is_short(value):
             parts.append(repr(value))  # unlike ==, it tells 0, 0.0 and -0.0 apart
-        elif cls is list and all(type(item) is np.ndarray or isinstance(item, Opaque) for item in value):
-            parts.append(tuple([item.dtype for item in value]))
+        elif cls is list and all(isinstance(item, Opaque) or type(item) is np.ndarray for item in value):
+            parts.append(tuple(map(_DTYPE, value)))
         elif isinstance(value, Opaque):
             parts.append((Opaque, value.dtype))
         else:
             return None, None
     try:
-        for attr, value in attrs.items():
-            parts += attr, (value if type(value) is AttrValue and value.kind != "tensor" else _frozen(value))
+        for attr in attrs:
+            value = attrs[attr]
+            cls = type(value)
+            parts += attr, (value if cls is str or (cls is AttrValue and value.kind != "tensor") else _frozen(value))
         key = tuple(parts)
         return key, _plans.get(key)
     except (TypeError, RecursionError):
@@ -87,7 +94,7 @@ def prepare(
     if known:
         plan, literals, strings = known
         if literals or strings:
-            inputs = list(map(literals.get, range(len(inputs)), inputs))
+            inputs = list(map(literals.get, range(len(inputs)), inputs) if literals else inputs)
             for number in strings:
                 value = inputs[number]
                 inputs[number] = list(map(to_tensor, value)) if type(value) is list else to_tensor(value)

@@ -21,8 +21,9 @@ def run(op: str, /, *inputs: Any, **attrs: Any) -> tuple[Array, ...]:
     """Runs an op's NumPy kernel. The results share no memory with the inputs."""
     plan, tensors = prepare(op, inputs, attrs, None)
     results = plan.run(tensors, attrs)
+    sources = (*tensors, *attrs.values()) if plan.has_array_attrs else tensors
     for result in results:
-        if type(result) is np.ndarray and _is_borrowed(result, (*tensors, *attrs.values()) if attrs else tensors):
+        if type(result) is np.ndarray and _is_borrowed(result, sources):
             return tuple([item.copy() if type(item) is np.ndarray else item for item in results])
     return results
 

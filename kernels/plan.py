@@ -14,6 +14,7 @@ from ..registry.spelling import listing, unknown
 from ..registry.verdict import judge
 from .definition import definitions
 from .inference import attr_values, flat_outputs, infer_attrs, to_inputs
+from .quiet import quiet
 from .target import REFERENCE, numpy_target
 from .tensors import HELD, Opaque, numpy_dtype, to_tensor
 
@@ -109,6 +110,7 @@ class Plan:
         wanted = {name: self.attrs[name] for name in definition.keywords if name in self.attrs}
         # Arrays are bound call by call, so that a plan keeps no large value alive.
         self._arrays = [name for name, value in wanted.items() if value.kind == "tensor" and has_array(given.get(name))]
+        self.has_array_attrs = bool(self._arrays)
         arguments = {name: _argument(value) for name, value in wanted.items() if name not in self._arrays}
         self._function = partial(definition.function, **arguments) if arguments else definition.function
 
@@ -118,11 +120,11 @@ class Plan:
             for name in self._arrays:
                 value = tuple(map(to_tensor, attrs[name])) if self.attrs[name].is_list else to_tensor(attrs[name])
                 function = partial(function, **{name: value})
-            with np.errstate(all="ignore"):
-                result = function(*(map(_widened, inputs) if self._widen else inputs))
-                if self._single and type(result) is np.ndarray and result.dtype is self._dtypes[0]:
-                    return (result,)
-                return self._finished(result)
+            run = quiet().run
+            result = run(function, *(map(_widened, inputs) if self._widen else inputs))
+            if self._single and type(result) is np.ndarray and result.dtype is self._dtypes[0]:
+                return (result,)
+            return run(self._finished, result)
         except KexploreError as error:
             # Errors from the nodes of a function's body already say where they arose.
             if type(error) is KexploreError and not str(error).startswith("node `"):
@@ -141,7 +143,12 @@ class Plan:
             flat = [item for arg, part in zip(args, flat) for item in (part if arg.is_list else [part])]
         if len(flat) != len(self._dtypes):
             raise KexploreError(f"its kernel gave {len(flat)} results for {len(self._dtypes)} outputs")
-        return tuple(map(_as_output, flat, self._dtypes))
+        return tuple(
+            [
+                item if type(item) is np.ndarray and item.dtype is dtype else _as_output(item, dtype)
+                for item, dtype in zip(flat, self._dtypes)
+            ]
+        )
 
 
 def imitate(name: str, inputs: Sequence[Any], attrs: Mapping[str, Any], place: Place) -> Verdict:

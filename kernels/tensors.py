@@ -1,6 +1,7 @@
 """Tensors are NumPy arrays. This module names their dtypes and makes them from Python values."""
 
 from functools import cache
+from operator import countOf
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,7 @@ def _encode(item: Any) -> bytes:
 
 
 def _strings(array: Array) -> Array:
-    if array.dtype == object and set(map(type, array.flat)) <= {bytes}:
+    if array.dtype.kind == "O" and countOf(map(type, array.ravel().tolist()), bytes) == array.size:
         return array
     return np.array(list(map(_encode, array.ravel().tolist())), object).reshape(array.shape)
 
@@ -117,6 +118,8 @@ def _from_literal(kind: str, items: Array, dtype: str) -> Array | None:
 
 def to_tensor(value: Any, dtype: str = "", preferred: str = "") -> Any:
     """`value` as an array. A literal takes `dtype`, else `preferred` if it fits, else what TensorFlow gives it."""
+    if type(value) is np.ndarray and value.dtype.kind == "O":
+        return _strings(value)
     if isinstance(value, Opaque):
         return value
     if type(value) is np.ndarray or not is_literal(value):

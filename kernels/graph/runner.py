@@ -148,7 +148,7 @@ class Graph:
         main, functions = self._programs[key]
         placeholders = {self._scope.names[position]: array for (position, _), array in arrays.items()}
         machine = Machine(self.operation, functions, placeholders, self._graph.versions.producer, max_steps, progress)
-        token = running.set(machine)
+        outer, running.machine = running.machine, machine
         try:
             results = machine.run(main, list(arrays.values()))
         except RecursionError:
@@ -157,7 +157,7 @@ class Graph:
                 f"{problem} (the limit is {limits.NESTING}); a function may be calling itself"
             ) from None
         finally:
-            running.reset(token)
+            running.machine = outer
         return _handed_over([name for name, (_, port) in edges.items() if port != CONTROL], results)
 
 

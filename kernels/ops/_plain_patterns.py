@@ -9,9 +9,13 @@ import re
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from ...registry import KexploreError
 from ...registry.spelling import shorten
 from ..tensors import Array
+from ._elementwise import SMALL
+from ._text import joined
 
 SEAM = "\0"
 """Stands between the joined strings. No class of a rewritten pattern holds it."""
@@ -39,31 +43,47 @@ def compiled(pattern: str) -> Any:
         raise KexploreError(f"{shorten(repr(pattern))} is not a pattern that RE2 accepts: {shorten(reason)}") from None
 
 
+def _class(atom: str, alphabet: bytes) -> str:
+    members = b"".join(compiled(atom).findall(alphabet))
+    if members == alphabet:
+        return r"[^\0]"  # which `re` scans much faster than a list
+    return f"[{re.escape(members.decode())}]" if members else r"[^\s\S]"
+
+
 @lru_cache(64)
-def _rewritten(pattern: str, non_ascii: str) -> tuple[str, int, int] | None:
-    """The pattern for `re`, and how many loops and two-way choices it has."""
+def _rewritten(pattern: str, rare: str) -> tuple[str, int, int] | None:
+    """The pattern for `re`, and how many loops and two-way choices it has. `rare` completes the text's alphabet."""
     tokens = re.findall(_TOKEN, pattern)
     if len(tokens) > 100 or any(other and other not in _STRUCTURE for _, _, other in tokens):
         return None
-    alphabet = bytes(range(1, 128)) + non_ascii.encode()
+    alphabet = bytes(range(1, 128)).replace(b"\n", b"") + rare.encode()
     parts = []
     for atom, repeats, other in tokens:
-        members = re.escape(b"".join(compiled(atom).findall(alphabet)).decode()) if atom else ""
-        parts.append(_STRUCTURE[other] if other else (f"[{members}]" if members else r"[^\s\S]") + repeats)
+        parts.append(_STRUCTURE[other] if other else _class(atom, alphabet) + repeats)
     loops = sum(repeats[:1] in ("*", "+") or "," in repeats for _, repeats, _ in tokens)
     return "".join(parts), loops, sum(repeats[:1] == "?" or other == "|" for _, repeats, other in tokens)
 
 
+def _longest(data: bytes, texts: list[bytes]) -> int:
+    if len(texts) < SMALL:
+        return max(map(len, texts))
+    seams = np.flatnonzero(np.frombuffer(data, np.uint8) == 0)
+    return int(np.diff(seams, prepend=-1, append=len(data)).max()) - 1
+
+
 def plain(pattern: str, x: Array, anchored: bool) -> tuple[str, str] | None:
     """The pattern for `re` and the strings as one text; or None if the shortcut is not safe, or not worth it."""
+    texts = x.ravel().tolist()
     try:
-        text = SEAM.encode().join(x.flat).decode()
+        text = (data := joined(texts, SEAM.encode())).decode()
     except UnicodeDecodeError:
         return None
     non_ascii = "" if text.isascii() else "".join(sorted(filter("\x7f".__lt__, set(text))))
-    if text.count(SEAM) != x.size - 1 or len(non_ascii) * 8 > x.size or not (found := _rewritten(pattern, non_ascii)):
+    if text.count(SEAM) != x.size - 1 or len(non_ascii) * 8 > x.size:
+        return None
+    if not (found := _rewritten(pattern, "\n" * ("\n" in text) + non_ascii)):
         return None
     source, loops, choices = found
     loops = max(loops - anchored, 0)  # a search starts at every character, a full match only at the first
-    steps = math.comb(max(map(len, x.flat)) + loops, loops) if loops else 1
+    steps = math.comb(_longest(data, texts) + loops, loops) if loops else 1
     return (source, text) if steps << choices <= _MOST_STEPS else None

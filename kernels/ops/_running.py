@@ -1,6 +1,6 @@
 """What a kernel can ask of the graph that is running it."""
 
-from contextvars import ContextVar
+import threading
 from typing import TYPE_CHECKING
 
 from ...registry import KexploreError
@@ -9,7 +9,12 @@ from ..tensors import Opaque
 if TYPE_CHECKING:
     from ..graph.machine import Machine
 
-running: "ContextVar[Machine | None]" = ContextVar("running", default=None)
+
+class _Running(threading.local):
+    machine: "Machine | None" = None
+
+
+running = _Running()
 
 
 class Dead(Opaque):
@@ -23,7 +28,7 @@ class Dead(Opaque):
 
 
 def current_run() -> "Machine":
-    run = running.get()
+    run = running.machine
     if run is None:
         raise KexploreError("this op only means something inside a graph; see `kexplore run`")
     return run

@@ -14,6 +14,13 @@ def gathered(values: Iterable[object], shape: tuple[int, ...], dtype: type | str
     return np.fromiter(values, dtype, math.prod(shape)).reshape(shape)
 
 
+def joined(texts: list[bytes], separator: bytes = b"") -> bytes:
+    """`bytes.join` sets 80 bytes aside for each string, so a long list is several times quicker in pieces."""
+    if len(texts) > 1024:
+        texts = [separator.join(texts[start : start + 1024]) for start in range(0, len(texts), 1024)]
+    return separator.join(texts)
+
+
 def text_size(x: Array) -> int:
     return sum(map(len, x.flat))
 

@@ -8,7 +8,7 @@ from ...registry import KexploreError
 from ..checks import check_rank, check_size, dims, require
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._pieces import pieces
+from ._pieces import on_all_cores, pieces
 from ._windows import (
     BOX,
     GRID,
@@ -26,6 +26,8 @@ from ._windows import (
     undilated,
     windows,
 )
+
+_SHARED_OUT = 2**22  # multiplications from which threads pay
 
 
 def _correlate(images: Array, filter: Array, moves: Slides) -> Array:
@@ -159,5 +161,13 @@ def depthwise_conv2d(
     places = (across.places - 1) * across.stride + 1
     view = windows(input, (down, across._replace(places=places, stride=1))).transpose(0, 1, 3, 4, 2, 5)
     rows = view.reshape(*view.shape[:4], -1)
-    result = np.einsum("nyijk,ijk->nyk", rows, weights.repeat(places, 2).reshape(height, width, -1))
+    spread = weights.repeat(places, 2).reshape(height, width, -1)
+
+    def filtered(part: Array, out: Array | None = None) -> Array:
+        return np.einsum("nyijk,ijk->nyk", part, spread, out=out)
+
+    if rows.size < _SHARED_OUT:
+        result = filtered(rows)
+    else:
+        result = on_all_cores(filtered, [rows], np.empty((*shape[:2], rows.shape[4]), input.dtype), axis=1)
     return np.ascontiguousarray(result.reshape(*shape[:2], places, -1)[:, :, :: across.stride])

@@ -22,7 +22,7 @@ def constant(*, value: Array, dtype: str) -> Array:
 @kernel("Placeholder", opaque=True, samples=[graphs.add_constant()])
 def placeholder() -> Array:
     """A tensor that is fed when the graph runs."""
-    run = running.get()
+    run = running.machine
     if run is None or run.operation.node not in run.placeholders:
         raise KexploreError("a placeholder has no value unless it is fed")
     return run.placeholders[run.operation.node]

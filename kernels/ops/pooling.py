@@ -51,9 +51,11 @@ def _along(function: np.ufunc, images: Array, axis: int, move: Slide, start: Any
     first = min(-(-move.before // move.stride), move.places)
     end = min(max(first, (len(lines) + move.before - move.taps) // move.stride + 1), move.places)
     if first < end:
-        view = np.lib.stride_tricks.sliding_window_view(lines, move.taps, 0)
-        inside = view[first * move.stride - move.before :: move.stride][: end - first]
-        function.reduce(inside, -1, out=out[first:end], initial=start)
+        low, inside = first * move.stride - move.before, out[first:end]
+        taps = (lines[low + tap :: move.stride][: end - first] for tap in range(move.taps))
+        function(next(taps), next(taps, start), out=inside)
+        for values in taps:
+            function(inside, values, out=inside)
     for place in (*range(first), *range(end, move.places)):
         low = place * move.stride - move.before
         function.reduce(lines[max(low, 0) : low + move.taps], 0, out=out[place], initial=start)
@@ -69,7 +71,7 @@ def _pooled(function: np.ufunc, images: Array, moves: Slides, start: Any) -> Arr
         return function.reduce(windows(images, moves, start), taps, images.dtype, initial=start)
     for axis, move in enumerate(moves, 1):
         images = _along(function, images, axis, move, start)
-    return images
+    return np.fmax(images, start, out=images) if function is np.fmax else images  # a window of only NaNs
 
 
 @kernel("MaxPool", samples=[Sample("2×2 windows", input=_IMAGE, **_PAIRS)])

@@ -35,7 +35,7 @@ def invert_permutation(x: Array) -> Array:
     check_rank(x, "x", 1)
     check_indices(x, len(x), "x")
     inverse = np.full(len(x), -1, x.dtype)
-    inverse.put(x, np.arange(len(x), dtype=x.dtype))
+    inverse[x.astype(np.intp, copy=False)] = np.arange(len(x), dtype=x.dtype)
     require(not x.size or extent(inverse)[0] == 0, "`x` repeats a value, so it is no permutation")
     return inverse
 

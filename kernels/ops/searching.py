@@ -73,10 +73,16 @@ def in_top_k(predictions: Array, targets: Array, k: Array) -> Array:
     if not classes:
         return np.zeros(rows, bool)
     scores = predictions.take(np.arange(0, predictions.size, classes) + targets, mode="clip")
-    better = np.add.reduce((predictions > scores[:, None]).view(np.uint8), 1, np.min_scalar_type(classes))
-    hits = (better < count) & (targets >= 0) & (targets < classes)
-    hits[hits] = np.isfinite(predictions[hits]).all(1)
+    hits = (targets >= 0) & (targets < classes)
+    if classes > 256:  # the first few classes rule out most misses
+        hits &= _count_above(predictions[:, :32], scores) < count
+    open_rows = predictions[hits]
+    hits[hits] = (_count_above(open_rows, scores[hits]) < count) & np.isfinite(open_rows).all(1)
     return hits
+
+
+def _count_above(rows: Array, scores: Array) -> Array:
+    return np.add.reduce((rows > scores[:, None]).view(np.uint8), 1, np.min_scalar_type(rows.shape[1]))
 
 
 def _bisect(rows: Array, values: Array, right: bool) -> Array:

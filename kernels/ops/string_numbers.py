@@ -11,7 +11,7 @@ from ...registry.spelling import shorten
 from ..checks import require
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._text import check_text_size, gathered
+from ._text import check_text_size, gathered, joined
 
 
 def _printed(form: bytes, numbers: Array) -> list[bytes]:
@@ -95,15 +95,15 @@ def _integer(text: bytes, dtype: str) -> int:
 
 def _floats(texts: list[bytes], dtype: str) -> Array:
     """Python's own parser is tried first. It is quick, but it allows 1_000 and knows fewer forms."""
-    if b"_" not in b"".join(texts):
+    if b"_" not in joined(texts):
         with suppress(ValueError):
             return np.fromiter(map(float, texts), np.float64, len(texts))
     return np.array([_float(text, dtype) for text in texts])
 
 
 def _integers(texts: list[bytes], dtype: str) -> Array:
-    joined = b"".join(texts)
-    if b"_" not in joined and not (dtype.startswith("u") and b"-" in joined):
+    whole = joined(texts)
+    if b"_" not in whole and not (dtype.startswith("u") and b"-" in whole):
         with suppress(ValueError, OverflowError):
             wide = np.fromiter(map(int, texts), np.int64, len(texts))
             if not np.count_nonzero((values := wide.astype(dtype)) != wide):

@@ -33,7 +33,8 @@ def full_match(x: Array, *, pattern: str) -> Array:
         return gathered(map(bool, map(regex.fullmatch, x.flat)), x.shape, "bool")
     # A string that matches turns, with the seam before it, into a byte that UTF-8 never has. The other seams stay 0.
     source, text = shortcut
-    marked = re.sub(rf"\0(?:{source})(?![^\0])", "\udcff", SEAM + text).encode("utf-8", "surrogateescape")
+    mark, encoding = ("\xff", "latin-1") if text.isascii() else ("\udcff", "utf-8")
+    marked = re.sub(rf"\0(?:{source})(?![^\0])", mark, SEAM + text).encode(encoding, "surrogateescape")
     return np.frombuffer(marked.translate(None, _TEXT_BYTES), np.uint8).astype(bool).reshape(x.shape)
 
 

@@ -153,8 +153,10 @@ def largest(g):
 @cases("InTopKV2")
 @drawn(60)
 def hits(g):
-    count, classes = g.integer(0, 5), g.integer(0, 5)
-    scores = g.rng.choice([0, 1, 2, 3] * 9 + [np.nan, np.inf, -np.inf], (count, classes)).astype(np.float32)
+    count, classes = g.integer(0, 5), g.choice(g.integer(0, 5), g.integer(0, 5), 300)
+    scores = g.rng.choice([0, 1, 2, 3] * (2 * classes + 1) + [np.nan, np.inf, -np.inf], (count, classes)).astype(
+        np.float32
+    )
     return Case(scores, g.tensor(count, low=-1, high=classes), g.tensor(low=-1, high=6))
 
 

@@ -20,6 +20,7 @@ def matrices(g):
 def batches(g):
     for (first, second), (x, y) in product(SHAPES, FLAGS):
         yield Case(g.tensor(*first), g.tensor(*second), adj_x=x, adj_y=y)
+    yield Case(*(g.tensor(35, 80, 80, low=-1, high=1) for _ in range(2)), adj_y=True)  # enough for threads
 
 
 @cases("BatchMatMulV3", over="Ta", slack=8)

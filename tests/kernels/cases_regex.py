@@ -40,7 +40,7 @@ JUMBLE = [
 def _call(g, pattern):
     x = texts(
         g,
-        *g.choice(some_shape(g, most=2), (12,), (12,), (90,)),
+        *g.choice(some_shape(g, most=2), (12,), (12,), (90,), *[(2100,)] * (g.integer(0, 9) == 0)),
         alphabet=g.choice(ASCII, ASCII, UNICODE, None),
         most=g.choice(2, 6),
     )

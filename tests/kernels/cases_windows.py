@@ -60,6 +60,7 @@ def depthwise(g):
         filter, stride = weights(g, *g.shape(2, low), images.shape[3], g.integer(low, 3)), g.integer(1, 3)
         yield Case(images, filter, strides=[1, stride, stride, 1], **paddings(g))
     yield Case(g.tensor(1, 40, 30, 16), weights(g, 3, 3, 16, 1), strides=ONES, padding="SAME")
+    yield Case(g.tensor(2, 65, 64, 64), weights(g, 3, 3, 64, 1), strides=ONES, padding="SAME")  # enough for threads
     yield Case(spoiled(g, g.tensor(1, 6, 6, 2)), weights(g, 2, 1, 2, 2), strides=ONES, padding="SAME")
 
 
