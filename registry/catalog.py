@@ -176,6 +176,11 @@ def _load(typed: str) -> Target:
     if os.sep in typed or typed.endswith(SUFFIX):
         raise KexploreError(f"no snapshot file at {typed}")
     plain = [name for name in target_names() if "+" not in name]
+    family, _, release = name.rpartition("-")
+    if re.fullmatch(r"\d+\.\d+", release) and (kin := [other for other in plain if other.rpartition("-")[0] == family]):
+        older = [other for other in kin if version_key(other) < version_key(release)]
+        closest = listing([*older[-1:], *kin[len(older) :][:1]], "or")
+        raise KexploreError(f"unknown target `{name}`; did you mean {closest}? `kexplore capture` adds your own build")
     raise unknown("target", name if name.startswith("tensorflow") else typed, plain, "`kexplore targets` lists them")
 
 

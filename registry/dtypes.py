@@ -62,6 +62,5 @@ def parse_dtype(spelling: object) -> str:
     if name := find_dtype(spelling):
         return name
     word = str(spelling).strip()
-    raise unknown(
-        "dtype", word[3:] if word.lower().startswith(("dt_", "tf.", "np.")) else word, [*ALL, "half", "double"]
-    )
+    bare = word[3:] if word.lower().startswith(("dt_", "tf.", "np.")) else word
+    raise unknown("dtype", bare, [*ALL, "half", "float", "double"])

@@ -101,6 +101,11 @@ def view(name: str) -> Target:
     return WithAddon(view(build.base_name), _View(build)) if build.addon else _View(build)
 
 
+def releases_with_producer(producer: int) -> list[str]:
+    """Neighbouring releases can share a GraphDef version."""
+    return [build.release for build in releases() if build.graph_def_version == producer]
+
+
 def release_of_producer(producer: int) -> Build | None:
     """The oldest bundled release whose GraphDef version reaches `producer`; None if all are older."""
     return next((build for build in releases() if build.graph_def_version >= producer), None)

@@ -93,7 +93,7 @@ def failed_constraints(kernel: Kernel, attrs: Attrs) -> tuple[Constraint, ...]:
 def legal_values(op: Op, constraint: Constraint) -> tuple[Any, ...]:
     """What a valid node can hold among a constraint's values. Some registered kernels are left with none."""
     attr = op.attrs.get(constraint.attr)
-    if attr is None:
+    if attr is None or attr.kind != constraint.kind:
         return ()
     if attr.allowed is None:
         return constraint.values

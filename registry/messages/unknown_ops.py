@@ -8,6 +8,7 @@ from ..catalog import load
 from ..devices import CPU
 from ..findings import Fix
 from ..fixes import advice
+from ..spelling import listing
 from ..target import Target
 from ..validation import Fault
 from ..verdict import Verdict, judge
@@ -124,8 +125,8 @@ def _deprecated(report: Report, context: Context) -> Answer:
         )
         finding = judge(best, report.op, CPU, {}, stored=False, producer=2**31).findings[0]
         notes, fixes = list(finding.notes), list(finding.fixes)
-    if made_by := next((build for build in history.releases() if str(build.graph_def_version) == graph), None):
-        notes.append(f"the graph has GraphDef version {graph}, which is that of TensorFlow {made_by.release}")
+    if graph and (makers := history.releases_with_producer(int(graph))):
+        notes.append(f"the graph has GraphDef version {graph}, which is that of TensorFlow {listing(makers)}")
     message = f"`{report.op}` was removed in GraphDef version {removed}"
     if not report.fatal:
         message = f"`{report.op}` is deprecated, and loads only because the graph is older than version {removed}"

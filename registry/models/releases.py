@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from .. import history
 from ..build import Build
+from ..spelling import listing
 from ..target import Target
 from .cases import Case
 from .model import MXNET, Model
@@ -20,7 +21,7 @@ def made_by(model: Model) -> str:
     if build is None:
         which = f"a TensorFlow newer than {releases[-1].release}"
     elif build.graph_def_version == model.producer:
-        which = f"TensorFlow {build.release}"
+        which = f"TensorFlow {listing(history.releases_with_producer(model.producer), 'or')}"
     elif build is releases[0]:
         which = f"a TensorFlow older than {build.release}"
     else:

@@ -27,6 +27,10 @@ def _roots_by_position(sites: Iterable[Site]) -> dict[int, int]:
     return roots
 
 
+def _contents(scope: Scope) -> tuple[object, ...]:
+    return scope.signature, scope.names, scope.forms, scope.inputs, sorted(scope.returns)
+
+
 def _miswired(walk: Walk, target: Target) -> Iterator[Located]:
     sites: dict[Scope, list[Site]] = {scope: [] for scope in walk.model.scopes}
     for case in walk.cases:
@@ -34,6 +38,10 @@ def _miswired(walk: Walk, target: Target) -> Iterator[Located]:
             sites[site.scope].append(site)
     wiring = Wiring(walk.model, target)
     for scope, own in sites.items():
+        if scope.signature and (winner := walk.model.functions[scope.name]) is not scope:
+            if _contents(scope) != _contents(winner):
+                yield _finding(f"two different functions are called `{shorten(scope.name)}`"), []
+            continue
         if not (flaws := list(wiring.flaws(scope))):
             continue
         roots = _roots_by_position(own)

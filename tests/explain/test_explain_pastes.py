@@ -104,6 +104,12 @@ def test_lines_left_out_of_a_list_are_not_missing_kernels():
     assert "cut short" in " ".join(finding.notes) and "float64" in finding.fixes[0]
 
 
+def test_an_unreadable_dtype_of_an_unknown_op_gets_an_answer():
+    text = ERRORS["cudnn-gru-no-gpu.txt"].replace("T=DT_FLOAT", "T=Junk").replace("CudnnRNN", "Mine")
+    text = text.replace("Registered devices", "")
+    assert explain(text, device="gpu").findings[0].fixes
+
+
 def test_mutated_messages_get_an_answer():
     rng = random.Random(4)
     texts = [text[-1500:] for text in MESSAGES.values()]

@@ -66,6 +66,8 @@ def _compiled(body, returns):
 # Name: the graph, whose output is `y`, and the cause of its failure if it fails.
 GRAPHS = {
     "plain": (X + node("y", "Neg", "x", T=FLOAT), None),
+    "the same function twice": (X + call("y", func("f"), "x") + NEGATE + NEGATE, None),
+    "two functions with one name": (X + call("y", func("f"), "x") + NEGATE + function("f"), "other"),
     "stripped default": (X + node("y", "LeakyRelu", "x"), None),
     "unknown attr": (X + node("y", "Neg", "x", T=FLOAT, extra="i: 1"), None),
     "unknown op": (X + node("y", "Nope", "x"), "unknown_op"),

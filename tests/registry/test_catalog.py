@@ -32,6 +32,8 @@ def test_names(typed, name):
     ("typed", "words"),
     [
         ("tensorflw-2.22", "did you mean tensorflow-2.22"),
+        ("2.99", r"did you mean tensorflow-2.22\?"),
+        ("cpu-2.4", "did you mean tensorflow-cpu-1.15 or tensorflow-cpu-2.15"),
         ("2.22+txet", "unknown add-on"),
         ("2.22+addons", "no release of addons goes with tensorflow-2.22"),
         ("gone/build.kxs", "no snapshot file"),
