@@ -58,6 +58,7 @@ def _notes(verdict: Verdict, fault: Fault, near: tuple[NearMiss, ...]) -> Iterat
         yield from _mismatch_notes(verdict, near)
     elif fault.cause == "no_kernel_for_device" and (devices := devices_with_kernels(target, verdict.op)):
         yield f"it has kernels for {listing(devices)}"
+        yield from verdict.device_notes
     elif fault.cause == "unknown_op" and target.framework.has_history:
         past = timeline(verdict.op)
         if past.addons or any(past.present.values()):

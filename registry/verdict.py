@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .devices import DEFAULT, GPU, XLA_GPU
+from .devices import DEFAULT, GPU, MAIN, XLA_GPU
 from .findings import ERROR, Finding, Fix, NearMiss
 from .lookup import LABEL, Attrs, Match, candidates, find_any_kernel, find_kernel, label_of
 from .ops import Entry, Kernel, Op
@@ -84,7 +84,14 @@ class Verdict:
             notes.append("it is a DEFAULT kernel, which serves any device that has none of its own")
         if self.on_host:
             notes.append(f"registered for {self.device}, computed on the host: every argument stays in host memory")
-        return tuple(notes)
+        return (*notes, *self.device_notes)
+
+    @property
+    def device_notes(self) -> tuple[str, ...]:
+        """A TPU's compiler, like a plug-in, registers its kernels only where its runtime is loaded."""
+        if self.device in (*MAIN, DEFAULT, *self.target.build.devices):
+            return ()
+        return (f"this build has no {self.device} kernels at all; capture one that has them to ask about that device",)
 
     def retry(
         self, *, target: Target | None = None, op: str = "", device: str = "", attrs: Attrs | None = None

@@ -17,7 +17,7 @@ def _in_graph(text: Cursor) -> Iterator[Report]:
     node = ""
     if text.take("used by"):
         node = text.word(r"node ([\w./-]{1,1000}?) (?=with these attrs)") or text.node()
-    attrs = text.attrs() if text.take(r".{0,1500}? with these attrs (?:: \[)?") else ()
+    attrs = text.attrs() if text.take(r".{0,1500}? with these attrs (?:: \[ | \[(?!\[))?") else ()
     devices = text.word(r"~ Registered devices: \[([\w,]*)\]")
     listed = text.kernels() if text.take("~ Registered kernels:") else None
     last, _, late_attrs = text.trailer()
@@ -46,10 +46,13 @@ def _eager(text: Cursor) -> Iterator[Report]:
 
 
 def _on_device(text: Cursor) -> Iterator[Report]:
-    head = text.take(rf"({OP})' OpKernel for '?(\w{{1,40}}?)'? devices (?:compatible with node)?")
+    head = text.take(rf"({OP})' OpKernel for ('?)(\w{{1,40}}?)'? devices (?:compatible with node)?")
     if head is None:
         yield from [Report(cut_short)] if text.peek(rf"{OP}' OpKernel") else []
         return
+    op, quoted, device = head.groups()
+    # The quoted form comes from making a kernel on a real device. The other may be a mere query.
+    devices = (device,) if quoted else ()
     node = text.node()
     _, attrs = text.call()
     cause = "no_kernel_for_device" if text.peek(r"\) | ~ (?:\. Registered: | Stacktrace: | === Source)") else ""
@@ -57,7 +60,7 @@ def _on_device(text: Cursor) -> Iterator[Report]:
         cause = "constraint_mismatch"
         attrs = text.attrs() if text.take("Requested Attributes:") else attrs
     listed = text.kernels() if text.take(r"~ \. Registered:") else None
-    yield Report(missing_kernel, head[1], head[2], attrs, cause, listed=listed, nodes=named(node))
+    yield Report(missing_kernel, op, device, attrs, cause, devices=devices, listed=listed, nodes=named(node))
 
 
 def _ambiguous(report: Report, context: Context) -> Answer:

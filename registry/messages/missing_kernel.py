@@ -86,14 +86,15 @@ class _Case:
 
     def standard_builds(self) -> list[str]:
         """The releases whose standard build has the kernel."""
-        return [build.release for build in history.releases() if self.lookup(history.view(build.name)).ok]
+        builds = [build for build in history.releases() if self.device in build.devices]
+        return [build.release for build in builds if self.lookup(history.view(build.name)).ok]
 
     def usable(self, fixes: Iterable[Fix], kind: str) -> Iterator[Fix]:
         """The fixes that hold for this kind of binary."""
         for fix in fixes:
             there = fix.change.get("device", self.device)
             needs_cuda = GPU in there and ("target" in fix.change or is_jit(there) or GPU not in self.report.devices)
-            if needs_cuda and (kind == origins.PLUGIN or plugin_name(self.context.clues)):
+            if needs_cuda and (kind in (origins.PLUGIN, origins.REDUCED) or plugin_name(self.context.clues)):
                 continue
             if kind == origins.PLUGIN and self.report.op.startswith("CudnnRNN") and not fix.change:
                 fix = _NO_CUDNN
@@ -116,7 +117,8 @@ class _Case:
         cuda = origin.kind != origins.NO_CUDA and (origin.kind in origins.STANDARD or GPU in devices)
         name = f"tensorflow-cpu-{best.build.release}" if origin.kind == origins.NO_CUDA else best.name
         op = replace(op, attr_list=(*op.attr_list, *extra), deprecation=None)
-        return Reported(best, op, origin.kernels, name=name, cuda=cuda, devices=tuple({*best.build.devices, *devices}))
+        devices |= {*best.build.devices, self.device}
+        return Reported(best, op, origin.kernels, name=name, cuda=cuda, devices=tuple(devices))
 
     def without_attrs(self, verdict: Verdict, definition_known: bool) -> Finding:
         """The list has kernels for the device, and the message leaves out the attrs that none of them takes."""
@@ -176,9 +178,10 @@ class _Case:
     def from_snapshots(self) -> Answer | None:
         """The verdict of the builds that fail as the message says; None if there are none."""
         report = self.report
-        failing = self.suspects.where(
-            lambda t: (t.build.cuda or GPU not in self.device) and self.agrees(self.lookup(t))
+        knowing = self.suspects.where(
+            lambda t: self.device in t.build.devices and (t.build.cuda or GPU not in self.device)
         )
+        failing = knowing.where(lambda target: self.agrees(self.lookup(target)))
         if report.listed:
             failing = failing.where(Comparison(report.op, report.listed).within)
         if not failing or uses_plugin(report, self.context) or (report.listed and report.listed.closed):

@@ -120,6 +120,29 @@ AsString: CPU
 """,
         [("no_kernel_for_device", "AsString", "GPU")],
     ),
+    "quoted-device-plugin": (
+        """No registered 'RngReadAndSkip' OpKernel for 'GPU' devices compatible with node {{node RngReadAndSkip}}
+\t.  Registered:  device='CPU'
+ [Op:RngReadAndSkip]
+""",
+        [("no_kernel_for_device", "RngReadAndSkip", "GPU")],
+    ),
+    "android-switch": (
+        """No OpKernel was registered to support Op 'Switch' with these attrs.  Registered devices: [CPU], \
+Registered kernels:
+  device='GPU'; T in [DT_BOOL]
+  device='CPU'; T in [DT_FLOAT]
+  device='CPU'; T in [DT_INT32]
+
+\t [[Node: norm/cond/Switch = Switch[T=DT_BOOL](training, training)]]
+""",
+        [("constraint_mismatch", "Switch", "CPU")],
+    ),
+    "tpu-compiler": (
+        "Unique (No registered 'Unique' OpKernel for XLA_TPU_JIT devices compatible with node {{node ids}})",
+        [("no_kernel_for_device", "Unique", "XLA_TPU_JIT")],
+    ),
+    "attrs-without-colon": (HALF_CHOLESKY.replace("attrs:", "attrs"), [("constraint_mismatch", "Cholesky", "CPU")]),
     "unstated-label": (
         """No registered 'AsString' OpKernel for CPU devices compatible with node {{node names}}
 \t.  Registered:  device='CPU'

@@ -161,3 +161,10 @@ def test_every_error_has_a_fix_and_every_confirmed_fix_works(data):
         if fix.kind in ("dtype", "device", "xla", "release", "addon"):
             there = registry.load(fix.change.get("target", target.name))
             assert there.diagnose(op.name, fix.change.get("device", device), fix.change.get("attrs", attrs)).ok, fix
+
+
+def test_a_device_that_the_build_lacks_is_named_as_such():
+    build, lacking = registry.load("2.22"), "no XLA_TPU_JIT kernels at all"
+    assert lacking in build.diagnose("Unique", device="XLA_TPU_JIT").notes[-1]
+    assert any(lacking in note for note in build.diagnose("MatMul", device="XLA_TPU_JIT").findings[0].notes)
+    assert not build.diagnose("MatMul", device="TPU").device_notes
