@@ -7,14 +7,12 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
-from google.protobuf.message import DecodeError
-
 from ..convert import op_from_proto
 from ..errors import KexploreError
 from ..files import decode
 from ..limits import MIB, NESTING
 from ..ops import Op
-from ..proto import pb
+from ..proto import UNPARSABLE, pb
 from ..spelling import listing
 from .forms import Forms
 from .model import GRAPH, META_GRAPH, MUST_COMPILE, SAVED_MODEL, Model, Node, Progress, Scope, Signature
@@ -70,7 +68,7 @@ class GraphModel(Model):
     def _graph_def(self) -> pb.GraphDef:
         try:
             message: Any = _MESSAGES[self.kind].FromString(self.data)
-        except DecodeError:
+        except UNPARSABLE:
             raise KexploreError(f"{self.path} is damaged: part of it does not parse") from None
         self.data = b""
         return _graphs(self.kind, message)[1][self.number]
@@ -157,7 +155,7 @@ def _without_weights(kind: str, data: bytes) -> bytes:
 def _outline(data: bytes, kinds: Iterable[str]) -> tuple[str, Sequence[pb.MetaGraphOutline], list[Any]] | None:
     """The first of `kinds` that fits, with its meta graphs and their graphs."""
     for kind in kinds:
-        with suppress(DecodeError):
+        with suppress(*UNPARSABLE):
             metas, graphs = _graphs(kind, _OUTLINES[kind].FromString(data))
             real, count = any(map(_looks_real, graphs)), sum(map(len, _node_lists(graphs)))
             # Reading an attr copies it, which is too dear where the file is nearly all weights.
@@ -187,7 +185,7 @@ def read_graph(path: str, data: bytes, tags: frozenset[str] | None, progress: Pr
     graph: pb.GraphOutline = graphs[number]
     try:
         model = GraphModel(path, kind, tuple(_scopes(graph, progress)), tag_sets=tag_sets)
-    except DecodeError:
+    except UNPARSABLE:
         raise KexploreError(f"{path} is damaged: an attr does not parse, or nests deeper than {NESTING}") from None
     model.data, model.number, model.op_list = data, number, b""
     model.producer, model.min_consumer = graph.versions.producer, graph.versions.min_consumer

@@ -7,10 +7,8 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from google.protobuf.message import DecodeError
-
 from ..errors import KexploreError
-from ..proto import pb
+from ..proto import UNPARSABLE, pb
 from .forms import Forms
 from .model import TFLITE, Form, Model, Node, Scope
 from .tflite_builtins import BUILTINS
@@ -91,7 +89,7 @@ class _LiteModel(Model):
     def node_def(self, node: Node) -> pb.NodeDef | None:
         try:
             return pb.NodeDef.FromString(self.stored[node]) if node in self.stored else None
-        except DecodeError:
+        except UNPARSABLE:
             raise KexploreError(f"{self.path} is damaged: part of it does not parse") from None
 
 
@@ -135,5 +133,5 @@ def _read(path: str, file: _File) -> Model:
 def read_tflite(path: str, data: bytes) -> Model:
     try:
         return _read(path, _File(data))
-    except (ValueError, IndexError, DecodeError):
+    except (ValueError, IndexError, *UNPARSABLE):
         raise KexploreError(f"{path} is a TFLite model, but truncated or damaged") from None

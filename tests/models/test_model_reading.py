@@ -2,7 +2,10 @@
 
 import csv
 import json
+import os
 import random
+import subprocess
+import sys
 
 import pytest
 from google.protobuf import text_format
@@ -163,6 +166,14 @@ def test_mutations_give_an_answer_or_a_message(name, examples, rounds=100):
         except KexploreError as error:
             assert str(error)
     assert 0 < answers < rounds
+
+
+def test_damage_is_reported_by_the_pure_python_protobuf_too(examples, write):
+    path = write((examples / "classifier.pb").read_bytes().replace(b"Softmax", b"Soft\xffax"), "model.pb")
+    command = [sys.executable, "-m", "kexplore.explorer", "check", path]
+    env = {**os.environ, "PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION": "python"}
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert done.returncode == 2 and "model.pb" in done.stderr and "Traceback" not in done.stderr
 
 
 def test_real_models_give_their_recorded_answers(shared, newest):
