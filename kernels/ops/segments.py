@@ -36,14 +36,29 @@ def _reduce_halves(combine: np.ufunc, rows: Array, lengths: Array, in_lanes: boo
     return reduce(combine, totals)
 
 
+def _reduce_in_step(combine: np.ufunc, rows: Array, at: Array, lengths: Array, picks: Array | None) -> Array:
+    """All runs take in their next row together. They come shortest first, so those that have ended are a prefix."""
+    totals = rows.take(at if picks is None else picks.take(at), 0)
+    for ended in np.bincount(lengths).cumsum()[1:-1].tolist():
+        at[ended:] += 1
+        places = at[ended:] if picks is None else picks.take(at[ended:])
+        combine(totals[ended:], rows.take(places, 0, mode="clip"), out=totals[ended:])
+    return totals
+
+
 def _reduce_runs(combine: np.ufunc, rows: Array, picks: Array | None, starts: Array, lengths: Array) -> Array:
     """Reduces each run of the rows, or of the picked rows."""
     width = rows.shape[1]
     if width * len(starts) < 2048:
         return combine.reduceat(rows if picks is None else rows.take(picks, 0), starts, dtype=rows.dtype)
-    # `reduceat` is slow on many runs and on wide ones, so runs of one length are stacked and reduced together.
+    # `reduceat` is slow on many runs and on wide ones, so short runs go in step, and others stacked by length.
+    longest = lengths.max()
+    order = lengths.astype(np.min_scalar_type(longest)).argsort(kind="stable")
+    if longest <= 64 and width > 1:
+        back = np.empty_like(order)
+        back[order] = np.arange(len(order))
+        return _reduce_in_step(combine, rows, starts[order], lengths, picks).take(back, 0)
     reduced = np.empty((len(starts), width), rows.dtype)
-    order = lengths.astype(np.min_scalar_type(lengths.max())).argsort(kind="stable")
     for alike in np.split(order, _runs(lengths[order])[0][1:]):
         steps = np.arange(lengths.item(alike[0]))[:, None]
         batch = 2**17 // (len(steps) * width) + 1  # about what the processor's cache holds
