@@ -74,10 +74,11 @@ def _pieces(text: bytes, regex: Any, parts: list[bytes | int], every: bool) -> I
 
 def _replaced_at_once(source: str, text: str, parts: list[bytes | int], every: bool) -> list[bytes]:
     """`split` lists the text between the matches and every group, which are then put back in the rewrite's order."""
-    regex = re.compile(f"({source})" + ("" if every else r"([^\0]*)"))
+    whole = 0 in parts  # capturing the whole match slows the search, so it is done only if the rewrite uses it
+    regex = re.compile((f"({source})" if whole else f"(?:{source})") + ("" if every else r"([^\0]*)"))
     found, stride = regex.split(text), regex.groups + 1
-    numbered = parts if every else [*parts, regex.groups - 1]
-    columns = [found[part + 1 :: stride] if isinstance(part, int) else repeat(part.decode()) for part in numbered]
+    numbered = parts if every else [*parts, regex.groups - whole]
+    columns = [found[part + whole :: stride] if isinstance(part, int) else repeat(part.decode()) for part in numbered]
     check_text_size(sum(len(text) if isinstance(part, int) else len(found) // stride * len(part) for part in parts))
     pieces = chain.from_iterable(zip(found[:-1:stride], *columns))
     return ("".join(filter(None, pieces)) + found[-1]).encode().split(SEAM.encode())

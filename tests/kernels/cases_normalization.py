@@ -70,6 +70,8 @@ def levels(g):
     yield from (call(x, *ends) for ends in [(np.nan, 1), (-np.inf, 1), (0, np.inf)])
     for low, high in [] if g.op.endswith("Args") else [((1,), (1,)), ((), (3,)), ((3,), (2,)), ((1, 3), (1, 3))]:
         yield Case(x, g.tensor(*low, high=0), g.tensor(*high, low=1))
+    x = spoiled(g, g.tensor(700, 4))
+    yield from (call(x, *ends) for ends in [(-1, 1), (0.5, 3), (2, 1), (np.nan, 1), (0, np.inf)])
 
 
 @cases("SoftmaxCrossEntropyWithLogits", slack=3)
