@@ -44,6 +44,13 @@ def choose(condition: Any, chosen: Any, other: Any) -> Array:
     return result.view(chosen.dtype)
 
 
+def clamped(x: Array, low: Any, high: Any) -> Array:
+    """Where the bounds cross, the lower one wins. `clip` does not do that, but is far quicker with scalar bounds."""
+    if x.size > SMALL and not low.ndim and not high.ndim and low <= high:
+        return x.clip(low, high)
+    return np.maximum(np.minimum(x, high), low)
+
+
 def reduce_axes(ufunc: np.ufunc, x: Array, axes: tuple[int, ...], keep_dims: bool, initial: Any) -> Array:
     """`ufunc.reduce` in the tensor's own dtype. NumPy starts afresh on each row, so short ones go column by column."""
     if x.size < SMALL or axes != (x.ndim - 1,) or x.shape[-1] > _SHORT_ROW:

@@ -5,7 +5,7 @@ import numpy as np
 from ..checks import check_rank
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._elementwise import choose, reduce_axes
+from ._elementwise import SMALL, choose, reduce_axes
 
 _FEATURES = [Sample("both signs", features=[-8.0, -1.0, 0.0, 1.0, 8.0])]
 _LOGITS = [Sample("huge logits do not overflow", logits=[[1.0, 2.0, 3.0], [1001.0, 1002.0, 1003.0]])]
@@ -34,11 +34,16 @@ def leaky_relu(features: Array, *, alpha: float) -> Array:
 
 def _exponential_unit(features: Array, alpha: float) -> Array:
     # Each term is 0 on the other's side, which is quicker than choosing between them.
-    result = np.exp(np.minimum(features, features.dtype.type(0)))
+    zero = features.dtype.type(0)
+    if features.size > SMALL:  # `clip` has the faster loop, and the slower start
+        negative, positive = features.clip(-np.inf, zero), features.clip(zero, np.inf)
+    else:
+        negative, positive = np.minimum(features, zero), np.maximum(features, zero)
+    result = np.exp(negative)
     result -= 1
     if alpha != 1:
         result *= alpha
-    result += relu(features)
+    result += positive
     return result
 
 
@@ -83,12 +88,18 @@ def _shifted(logits: Array) -> Array:
     return logits - reduce_axes(np.maximum, logits, (logits.ndim - 1,), True, -np.inf)
 
 
+def _row_sums(x: Array) -> Array:
+    if x.size > SMALL and x.shape[-1] <= SMALL:
+        return np.einsum("...i->...", x)[..., None]  # quicker than NumPy's pairwise sum, which only long rows need
+    return reduce_axes(np.add, x, (x.ndim - 1,), True, 0)
+
+
 @kernel("Softmax", widen=True, samples=_LOGITS)
 def softmax(logits: Array) -> Array:
     """Turns the last axis into probabilities."""
     powers = _shifted(logits)
     np.exp(powers, out=powers)
-    powers /= reduce_axes(np.add, powers, (logits.ndim - 1,), True, 0)
+    powers /= _row_sums(powers)
     return powers
 
 
@@ -96,5 +107,5 @@ def softmax(logits: Array) -> Array:
 def log_softmax(logits: Array) -> Array:
     """Turns the last axis into logarithms of probabilities."""
     shifted = _shifted(logits)
-    shifted -= np.log(reduce_axes(np.add, np.exp(shifted), (logits.ndim - 1,), True, 0))
+    shifted -= np.log(_row_sums(np.exp(shifted)))
     return shifted

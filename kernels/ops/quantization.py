@@ -8,7 +8,7 @@ import numpy as np
 from ..checks import check_rank, require, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._elementwise import SMALL
+from ._elementwise import clamped
 from ._sampling import rounded
 
 _VALUES = [-2.0, -0.4, 0.0, 0.3, 0.6, 2.0]
@@ -31,11 +31,7 @@ def _scalar_levels(low: float, high: float, num_bits: int, narrow_range: bool) -
 
 def _quantized(inputs: Array, levels: tuple[Any, ...], *, divide: bool = False) -> Array:
     low, high, step, inverse, zero = levels
-    x = np.empty(inputs.shape, np.float32)
-    if x.size > SMALL and not low.ndim and low <= high:
-        inputs.clip(low, high, x)  # several times quicker, but wrong for a range that is upside down
-    else:
-        np.maximum(np.minimum(inputs, high, out=x), low, out=x)
+    x = np.asarray(clamped(inputs, low, high))
     x -= low
     # The two differ in the last bit, which decides the level of a value halfway between two.
     x = np.divide(x, step, x) if divide else np.multiply(x, inverse, x)

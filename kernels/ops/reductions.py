@@ -10,6 +10,7 @@ from ..checks import check_axis, check_size, dims, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
 from ._elementwise import SMALL, reduce_axes
+from ._pieces import CACHED, pieces
 
 _LANES = 64
 _MATRIX = [[1.0, 5.0, 3.0], [4.0, 2.0, 6.0]]
@@ -100,15 +101,22 @@ def reduce_any(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Ar
 @kernel("EuclideanNorm", widen=True, samples=[Sample("rows", input=[[3.0, 4.0], [5.0, 12.0]], reduction_indices=[1])])
 def euclidean_norm(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Array:
     """The square root of the sum of squares along some axes."""
-    squares = input * (input.conj() if input.dtype.kind == "c" else input)
-    total = reduce_sum(squares, reduction_indices, keep_dims=keep_dims)
+    axes, other = _axes(input, reduction_indices), input.conj() if input.dtype.kind == "c" else input
+    if input.size > SMALL and input.ndim - 1 in axes and _LANES < input.shape[-1] <= CACHED:
+        squares = (input[..., None, :] @ other[..., None])[..., 0]  # a dot product for each row
+    else:
+        squares = input * other
+    total = reduce_axes(np.add, squares, axes, keep_dims, 0)
     return np.sqrt(total) if input.dtype.kind in "fc" else np.sqrt(total, dtype=np.float64).astype(input.dtype)
 
 
 @kernel("L2Loss", widen=True, samples=[Sample("half of 9 + 16", t=[3.0, 4.0])])
 def l2_loss(t: Array) -> Array:
     """Half the sum of all squares."""
-    return np.add.reduce(np.square(t), None) / t.dtype.type(2)
+    if t.size <= CACHED:
+        return np.vdot(t, t) / t.dtype.type(2)
+    # One long dot product would pile up rounding errors.
+    return np.sum([np.vdot(t[piece], t[piece]) for piece in pieces(t.shape)]) / t.dtype.type(2)
 
 
 def _position(input: Array, dimension: Array, sign: int, output_type: str) -> Array:

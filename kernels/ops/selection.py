@@ -6,7 +6,7 @@ from ...registry import KexploreError
 from ..checks import broadcast_shape, check_size, dims
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._elementwise import choose
+from ._elementwise import choose, clamped
 
 _SIDES = {"condition": [True, False], "t": [[1, 2], [3, 4]], "e": [[-1, -2], [-3, -4]]}
 
@@ -49,7 +49,7 @@ def clip_by_value(t: Array, clip_value_min: Array, clip_value_max: Array) -> Arr
         result.real = clip_by_value(t.real, clip_value_min.real, clip_value_max.real)
         result.imag = clip_by_value(t.imag, clip_value_min.imag, clip_value_max.imag)
         return result
-    return np.maximum(np.minimum(t, clip_value_max), clip_value_min)
+    return clamped(t, clip_value_min, clip_value_max)
 
 
 @kernel("CheckNumerics", samples=[Sample("finite values pass; try nan", tensor=[1.0, 2.0], message="the loss")])

@@ -12,7 +12,7 @@ from ..definition import Sample, kernel
 from ..tensors import Array
 
 _TAILS = [Sample("centre and tails", x=[-3.0, -0.5, 0.0, 0.5, 3.0])]
-_BLOCK = 2**15  # elements whose intermediate values stay in the processor's cache
+_BLOCK = 2**16  # elements whose intermediate values stay in the processor's cache
 _ERF_END = 4.0  # from here on, erf is 1 in float32
 
 

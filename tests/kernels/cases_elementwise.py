@@ -95,6 +95,8 @@ def slopes(g):
 def rows(g):
     for shape in [(), (3,), (2, 5), (2, 3, 4), (0, 3), (3, 0), (700, 3)]:
         yield Case(g.tensor(*shape))
+    if g.dtype in ("float32", "float64"):
+        yield Case(g.tensor(3, 1000))
     yield Case(g.array([[1000, 1004], [-np.inf, 0], [np.inf, 0], [np.nan, 1], [-np.inf, -np.inf]]))
 
 
@@ -147,6 +149,8 @@ def bounds(g):
             yield Case(g.tensor(2, 9), g.tensor(*low, high=1), g.tensor(*high, low=1))
             yield Case(g.tensor(2, 9), g.tensor(*low), g.tensor(*high))
     yield Case(g.extremes(), g.array(1), g.array(2))
+    for low, high in [(1, 2), (2, 1)]:
+        yield Case(np.tile(g.extremes(), 1100), g.array(low), g.array(high))
 
 
 @cases("CheckNumerics", slack=0)

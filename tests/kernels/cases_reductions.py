@@ -31,6 +31,8 @@ def axes(g):
 def everything(g):
     for shape in [(), (0,), (7,), (2, 3, 4)]:
         yield Case(g.tensor(*shape))
+    if g.dtype in ("float32", "float64"):
+        yield Case(g.tensor(300, 500))
 
 
 @cases("ArgMax", "ArgMin")
