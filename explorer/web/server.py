@@ -7,10 +7,12 @@ import shlex
 import socket
 import sys
 from pathlib import Path
+from typing import Any
 
 import aiohttp_jinja2
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from textual_serve.app_service import AppService
 from textual_serve.server import Server, to_int
 
 from ...registry import KexploreError
@@ -39,6 +41,7 @@ class GuardedServer(Server):
         self._hosts = {name + ("" if port == 80 else f":{port}") for name in (_LOOPBACK, "localhost")}
         self._max_connections = max_connections
         self._connections = 0
+        self._apps: list[Any] = []  # one process for each page
 
     @property
     def url(self) -> str:
@@ -68,6 +71,7 @@ class GuardedServer(Server):
         app.router.add_get("/ws/{token}", self.handle_websocket)
         app.middlewares.append(self._guard)
         app.on_response_prepare.append(self._add_headers)
+        app.on_cleanup.append(self._end_apps)
         return app
 
     async def handle_index(self, request: web.Request) -> web.Response:  # pyright: ignore[reportIncompatibleVariableOverride]
@@ -98,6 +102,16 @@ class GuardedServer(Server):
             return await super().handle_websocket(request)
         finally:
             self._connections -= 1
+
+    async def _process_messages(self, websocket: web.WebSocketResponse, app_service: AppService) -> None:
+        self._apps = [*(process for process in self._apps if process.returncode is None), app_service._process]
+        await super()._process_messages(websocket, app_service)
+
+    async def _end_apps(self, app: web.Application) -> None:
+        """A process that outlives the event loop makes asyncio print a traceback at exit."""
+        for process in self._apps:
+            process._transport.close()
+            await process.wait()
 
     async def on_startup(self, app: web.Application) -> None:
         """The command prints the address."""

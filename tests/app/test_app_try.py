@@ -77,7 +77,8 @@ async def test_fields_go_through_the_editor(monkeypatch):
     monkeypatch.setattr(click, "edit", lambda text: given.append(text) or "x=[[-3.5],\n   [2]]\n")
     async with driving() as d:
         monkeypatch.setattr(d.app, "suspend", nullcontext)
-        await d.press("2", "e")
+        await d.press("2")
+        await d.press("e")
         assert given[0].startswith("x=[")
         assert json.dumps(d.app.view.outcome.trial.outputs["y"].tolist()) == "[[3.5], [2.0]]"
 

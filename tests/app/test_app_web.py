@@ -91,6 +91,19 @@ async def test_connections_are_capped_and_freed(server):
             await asyncio.sleep(0.05)
 
 
+@in_event_loop
+async def test_ctrl_c_is_quiet_even_if_a_page_ends_while_the_server_exits(tmp_path, monkeypatch):
+    # Only a page's process has TEXTUAL_DRIVER set.
+    slow = "import atexit, os, time; atexit.register(time.sleep, 0.5 if 'TEXTUAL_DRIVER' in os.environ else 2)"
+    (tmp_path / "sitecustomize.py").write_text(slow)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    async with aiohttp.ClientSession() as client, asyncio.timeout(120):
+        with serving() as server:  # which checks the exit code and stderr
+            page = await client.ws_connect(server.socket)
+            assert await page.receive_bytes()
+            await page.close()
+
+
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright
