@@ -1,6 +1,8 @@
 import numpy as np
 from kernel_cases import SWEPT, Case, cases
 
+from kexplore.kernels.ops._pieces import CACHED
+
 ROUNDED = """Sqrt Rsqrt Inv Reciprocal Exp Expm1 Log Log1p Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh
     Erf Erfc Lgamma Sign Square Sigmoid Elu Selu Softplus Softsign LeakyRelu""".split()  # noqa: SIM905
 EXACT = "Abs Neg Floor Ceil Rint Round IsNan IsInf IsFinite Relu Relu6 Invert Conj".split()  # noqa: SIM905
@@ -29,7 +31,7 @@ def unary(g):
 def fitted(g):
     g.dtype = "float32"
     yield Case(g.array([0.5, 3]))
-    yield Case(np.concatenate([g.extremes(), g.tensor(40_000, low=-12, high=12)]))
+    yield Case(np.concatenate([g.extremes(), g.tensor(CACHED + 10_000, low=-12, high=12)]))
 
 
 @cases("LogicalNot", "LogicalAnd", "LogicalOr")
