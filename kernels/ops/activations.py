@@ -5,7 +5,7 @@ import numpy as np
 from ..checks import check_rank
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._elementwise import SMALL, choose, reduce_axes
+from ._elementwise import SMALL, choose, clamped, reduce_axes
 
 _FEATURES = [Sample("both signs", features=[-8.0, -1.0, 0.0, 1.0, 8.0])]
 _LOGITS = [Sample("huge logits do not overflow", logits=[[1.0, 2.0, 3.0], [1001.0, 1002.0, 1003.0]])]
@@ -34,16 +34,12 @@ def leaky_relu(features: Array, *, alpha: float) -> Array:
 
 def _exponential_unit(features: Array, alpha: float) -> Array:
     # Each term is 0 on the other's side, which is quicker than choosing between them.
-    zero = features.dtype.type(0)
-    if features.size > SMALL:  # `clip` has the faster loop, and the slower start
-        negative, positive = features.clip(-np.inf, zero), features.clip(zero, np.inf)
-    else:
-        negative, positive = np.minimum(features, zero), np.maximum(features, zero)
-    result = np.exp(negative)
+    zero, infinity = features.dtype.type(0), features.dtype.type(np.inf)
+    result = np.exp(clamped(features, -infinity, zero))
     result -= 1
     if alpha != 1:
         result *= alpha
-    result += positive
+    result += clamped(features, zero, infinity)
     return result
 
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from ..definition import Sample, kernel
 from ..tensors import Array
+from ._pieces import CACHED, pieces
 
 _TAILS = [Sample("centre and tails", x=[-3.0, -0.5, 0.0, 0.5, 3.0])]
-_BLOCK = 2**16  # elements whose intermediate values stay in the processor's cache
 _ERF_END = 4.0  # from here on, erf is 1 in float32
 
 
@@ -55,8 +55,8 @@ def _erfc_block(x: Array, out: Array) -> None:
 
 def _in_blocks(function: Callable[[Array, Array], None], x: Array) -> Array:
     flat, result = x.ravel(), np.empty(x.size, x.dtype)
-    for start in range(0, x.size, _BLOCK):
-        function(flat[start : start + _BLOCK], result[start : start + _BLOCK])
+    for piece in pieces(flat.shape):
+        function(flat[piece], result[piece])
     return result.reshape(x.shape)
 
 
@@ -65,7 +65,7 @@ def erf(x: Array) -> Array:
     """The Gauss error function."""
     import scipy.special
 
-    return _in_blocks(_erf_block, x) if x.size > _BLOCK and x.itemsize == 4 else scipy.special.erf(x)
+    return _in_blocks(_erf_block, x) if x.size > CACHED and x.itemsize == 4 else scipy.special.erf(x)
 
 
 @kernel("Erfc", widen=True, samples=_TAILS)
@@ -73,7 +73,7 @@ def erfc(x: Array) -> Array:
     """1 - erf(x), without the loss of digits for large x."""
     import scipy.special
 
-    return _in_blocks(_erfc_block, x) if x.size > _BLOCK and x.itemsize == 4 else scipy.special.erfc(x)
+    return _in_blocks(_erfc_block, x) if x.size > CACHED and x.itemsize == 4 else scipy.special.erfc(x)
 
 
 @kernel("Lgamma", widen=True, samples=[Sample("log factorials, and a pole", x=[1.0, 3.0, 5.0, 0.5, -1.0])])
