@@ -63,7 +63,7 @@ def measure(wanted: list[str], ratios: dict[str, list[tuple[float, str]]]) -> It
             for size, (op, inputs, attrs) in zip(TARGETS, pair):
                 sides = partial(kernels.run, op, *inputs, **attrs), in_tensorflow(op, inputs, attrs)
                 # Short rounds, side by side, so that other work on the machine weighs on neither.
-                rounds = [[harness.call(side, 0.004) for side in sides] for _ in range(4 if size == "tiny" else 1)]
+                rounds = [[harness.call(side, 0.004) for side in sides] for _ in range(4)]
                 ours, theirs = map(min, zip(*rounds))
                 ratios[size].append((theirs / ours, op))
                 row += [harness.duration(ours), harness.duration(theirs), f"{theirs / ours:.2f}×"]

@@ -66,7 +66,7 @@ def _encode(item: Any) -> bytes:
 
 
 def _strings(array: Array) -> Array:
-    if array.dtype.kind == "O" and countOf(map(type, array.ravel().tolist()), bytes) == array.size:
+    if array.dtype.kind == "O" and countOf(map(type, array.ravel().flat), bytes) == array.size:
         return array
     return np.array(list(map(_encode, array.ravel().tolist())), object).reshape(array.shape)
 

@@ -59,31 +59,39 @@ def _rewritten(pattern: str, rare: str) -> tuple[str, int, int] | None:
     alphabet = bytes(range(1, 128)).replace(b"\n", b"") + rare.encode()
     parts = []
     for atom, repeats, other in tokens:
-        parts.append(_STRUCTURE[other] if other else _class(atom, alphabet) + repeats)
+        part = _STRUCTURE[other] if other else _class(atom, alphabet)
+        # `re` skips ahead to a likely start only if the first character is not part of a loop.
+        is_first = all(earlier in ("(", "(?:") for earlier in parts)
+        parts.append(f"{part}{part}*{repeats[1:]}" if is_first and repeats[:1] == "+" else part + repeats)
     loops = sum(repeats[:1] in ("*", "+") or "," in repeats for _, repeats, _ in tokens)
     return "".join(parts), loops, sum(repeats[:1] == "?" or other == "|" for _, repeats, other in tokens)
 
 
-def _longest(data: bytes, texts: list[bytes]) -> int:
-    if len(texts) < SMALL:
-        return max(map(len, texts))
+def _measured(data: bytes) -> tuple[int, int]:
+    """How many strings the seams cut `data` into, and the length of the longest."""
+    if len(data) < SMALL:
+        texts = data.split(SEAM.encode())
+        return len(texts), max(map(len, texts))
     seams = np.flatnonzero(np.frombuffer(data, np.uint8) == 0)
-    return int(np.diff(seams, prepend=-1, append=len(data)).max()) - 1
+    if not seams.size:
+        return 1, len(data)
+    inner = (seams[1:] - seams[:-1]).max(initial=0) - 1
+    return len(seams) + 1, int(max(seams[0], inner, len(data) - seams[-1] - 1))
 
 
 def plain(pattern: str, x: Array, anchored: bool) -> tuple[str, str] | None:
     """The pattern for `re` and the strings as one text; or None if the shortcut is not safe, or not worth it."""
-    texts = x.ravel().tolist()
     try:
-        text = (data := joined(texts, SEAM.encode())).decode()
+        text = (data := joined(x, SEAM.encode())).decode()
     except UnicodeDecodeError:
         return None
     non_ascii = "" if text.isascii() else "".join(sorted(filter("\x7f".__lt__, set(text))))
-    if text.count(SEAM) != x.size - 1 or len(non_ascii) * 8 > x.size:
+    count, longest = _measured(data)
+    if count != x.size or len(non_ascii) * 8 > x.size:
         return None
     if not (found := _rewritten(pattern, "\n" * ("\n" in text) + non_ascii)):
         return None
     source, loops, choices = found
     loops = max(loops - anchored, 0)  # a search starts at every character, a full match only at the first
-    steps = math.comb(_longest(data, texts) + loops, loops) if loops else 1
+    steps = math.comb(longest + loops, loops)
     return (source, text) if steps << choices <= _MOST_STEPS else None

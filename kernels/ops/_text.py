@@ -14,11 +14,17 @@ def gathered(values: Iterable[object], shape: tuple[int, ...], dtype: type | str
     return np.fromiter(values, dtype, math.prod(shape)).reshape(shape)
 
 
-def joined(texts: list[bytes], separator: bytes = b"") -> bytes:
-    """`bytes.join` sets 80 bytes aside for each string, so a long list is several times quicker in pieces."""
-    if len(texts) > 1024:
-        texts = [separator.join(texts[start : start + 1024]) for start in range(0, len(texts), 1024)]
-    return separator.join(texts)
+def joined(x: Array, separator: bytes = b"") -> bytes:
+    """`bytes.join` sets 80 bytes aside for each string, so many strings are several times quicker in pieces."""
+    flat = x.ravel()
+    return separator.join([separator.join(flat[at : at + 1024].tolist()) for at in range(0, x.size, 1024)])
+
+
+def byte_lengths(x: Array) -> Array:
+    try:
+        return np.frombuffer(bytearray(map(len, x.flat)), np.uint8).reshape(x.shape)  # the quickest, for short strings
+    except ValueError:
+        return gathered(map(len, x.flat), x.shape, "int64")
 
 
 def text_size(x: Array) -> int:

@@ -1,6 +1,7 @@
 """Sliding windows over a batch of images or volumes, for convolution, pooling and patches."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from ...registry import KexploreError
 from ..checks import check_size, dims, require
 from ..tensors import Array
+from ._pieces import Piece, is_large, on_all_cores
 
 Ints = tuple[int, ...]
 
@@ -129,6 +131,26 @@ def framed(images: Array, moves: Slides, fill: Any = 0) -> tuple[Array, Array]:
 def windows(images: Array, moves: Slides, fill: Any = 0) -> Array:
     """A view of every window: [batch, *places, *taps, channels]."""
     return framed(images, moves, fill)[1]
+
+
+def in_bands(
+    work: Callable[[Array, Slides, Array], object], images: Array, moves: Slides, result: Array, as_one: int = 1
+) -> Array:
+    """Fills `result` on all cores, by calling `work(images, moves, out)` for bands of its rows."""
+    down, size = moves[0], max(images.size, result.size) // as_one
+    # Neighbouring bands both read the rows where they meet, which only pays while the windows are short.
+    if not is_large(size) or (down.taps - 1) * down.dilation > 8 * down.stride:
+        work(images, moves, result)
+        return result
+
+    def band(piece: Piece) -> None:
+        start, stop, _ = piece[1].indices(down.places)
+        first = start * down.stride - down.before
+        move = down._replace(places=stop - start, before=max(-first, 0))
+        work(images[piece[0], max(first, 0) : max(first + move.reach, 0)], (move, *moves[1:]), result[piece])
+
+    on_all_cores(band, result.shape[:2], -(-size // math.prod(result.shape[:2])))
+    return result
 
 
 def each_tap(view: Array) -> Iterator[tuple[Ints, Array]]:

@@ -6,6 +6,7 @@ from ..checks import check_rank
 from ..definition import Sample, kernel
 from ..tensors import Array
 from ._elementwise import SMALL, choose, clamped, reduce_axes
+from ._pieces import elementwise
 
 _FEATURES = [Sample("both signs", features=[-8.0, -1.0, 0.0, 1.0, 8.0])]
 _LOGITS = [Sample("huge logits do not overflow", logits=[[1.0, 2.0, 3.0], [1001.0, 1002.0, 1003.0]])]
@@ -78,10 +79,10 @@ def sigmoid(x: Array) -> Array:
     return np.reciprocal(result, out=result)
 
 
-def _shifted(logits: Array) -> Array:
+def _shifted(logits: Array, out: Array | None) -> Array:
     """With each row's largest logit at 0, so that exp cannot overflow."""
     check_rank(logits, "logits", 1, or_more=True)
-    return logits - reduce_axes(np.maximum, logits, (logits.ndim - 1,), True, -np.inf)
+    return np.subtract(logits, reduce_axes(np.maximum, logits, (logits.ndim - 1,), True, -np.inf), out)
 
 
 def _row_sums(x: Array) -> Array:
@@ -90,18 +91,26 @@ def _row_sums(x: Array) -> Array:
     return reduce_axes(np.add, x, (x.ndim - 1,), True, 0)
 
 
-@kernel("Softmax", widen=True, samples=_LOGITS)
-def softmax(logits: Array) -> Array:
-    """Turns the last axis into probabilities."""
-    powers = _shifted(logits)
+def _softmax(logits: Array, out: Array | None = None) -> Array:
+    powers = _shifted(logits, out)
     np.exp(powers, out=powers)
     powers /= _row_sums(powers)
     return powers
 
 
+def _log_softmax(logits: Array, out: Array | None = None) -> Array:
+    shifted = _shifted(logits, out)
+    shifted -= np.log(_row_sums(np.exp(shifted)))
+    return shifted
+
+
+@kernel("Softmax", widen=True, samples=_LOGITS)
+def softmax(logits: Array) -> Array:
+    """Turns the last axis into probabilities."""
+    return elementwise(_softmax, logits, whole_axes=1)
+
+
 @kernel("LogSoftmax", widen=True, samples=_LOGITS)
 def log_softmax(logits: Array) -> Array:
     """Turns the last axis into logarithms of probabilities."""
-    shifted = _shifted(logits)
-    shifted -= np.log(_row_sums(np.exp(shifted)))
-    return shifted
+    return elementwise(_log_softmax, logits, whole_axes=1)

@@ -7,6 +7,7 @@ from ..checks import check_rank, dims, require
 from ..definition import Sample, kernel
 from ..tensors import Array
 from ._elementwise import check_pair, replace_where
+from ._pieces import elementwise
 
 _BROADCAST = [Sample("a row broadcasts down a matrix", x=[[1.0, 2.0], [3.0, 4.0]], y=[10.0, 20.0])]
 _OVERFLOW = Sample("integers wrap round", x="int8([127, -128])", y=2)
@@ -74,7 +75,7 @@ def floor_divide(x: Array, y: Array) -> Array:
     """x / y, rounded down."""
     _check_divisor(x, y)
     # For floats the rounded quotient is floored, so 1 / 0.1 gives 10 where Python's // gives 9.
-    return np.floor_divide(x, y) if x.dtype.kind in "iu" else np.floor(x / y)
+    return elementwise(np.floor_divide, x, y) if x.dtype.kind in "iu" else np.floor(x / y)
 
 
 @kernel("DivNoNan", widen=True, samples=_BY_ZERO)
@@ -100,14 +101,14 @@ def xlogy(x: Array, y: Array) -> Array:
 def truncate_mod(x: Array, y: Array) -> Array:
     """The remainder of x / y, with the sign of x."""
     _check_divisor(x, y)
-    return np.fmod(x, y)
+    return elementwise(np.fmod, x, y)
 
 
 @kernel("FloorMod", widen=True, samples=_SIGNS)
 def floor_mod(x: Array, y: Array) -> Array:
     """The remainder of x / y, with the sign of y."""
     _check_divisor(x, y)
-    remainder = np.remainder(x, y)
+    remainder = elementwise(np.remainder, x, y)
     return replace_where(remainder == 0, np.copysign(remainder, x), remainder) if x.dtype.kind == "f" else remainder
 
 

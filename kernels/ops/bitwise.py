@@ -4,7 +4,7 @@ import numpy as np
 
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._elementwise import check_pair
+from ._elementwise import check_pair, clamped
 
 _BITS = [Sample("1100 with 1010, and with all ones", x=12, y=[10, -1])]
 _SHIFTS = [Sample("counts are held within the width", x="int8([5, -5, 5, -5])", y=[1, 1, -1, 100])]
@@ -12,7 +12,7 @@ _SHIFTS = [Sample("counts are held within the width", x="int8([5, -5, 5, -5])", 
 
 def _counts(x: Array, y: Array) -> Array:
     check_pair(x, y)
-    return np.minimum(np.maximum(y, y.dtype.type(0)), y.dtype.type(8 * y.itemsize - 1))
+    return clamped(y, y.dtype.type(0), y.dtype.type(8 * y.itemsize - 1))
 
 
 @kernel("BitwiseAnd", samples=_BITS)

@@ -8,7 +8,7 @@ from ..checks import require
 from ..definition import Sample, kernel
 from ..tensors import Array
 from ._elementwise import choose
-from ._pieces import pieces
+from ._pieces import on_all_cores
 
 
 def _converted(images: Array, convert: Callable[[Array, Array], None]) -> Array:
@@ -16,8 +16,7 @@ def _converted(images: Array, convert: Callable[[Array, Array], None]) -> Array:
     require(images.shape[-1:] == (3,), "the last axis of `images` must have 3 channels")
     pixels = images.reshape(-1, 3)
     result = np.empty(pixels.shape, pixels.dtype)
-    for piece in pieces(pixels.shape[:1], 3):
-        convert(pixels[piece].T.copy(), result[piece].T)
+    on_all_cores(lambda piece: convert(pixels[piece].T.copy(), result[piece].T), pixels.shape[:1], 3)
     return result.reshape(images.shape)
 
 

@@ -1,6 +1,7 @@
 """Convolutions."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from ...registry import KexploreError
 from ..checks import check_rank, check_size, dims, require
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._pieces import on_all_cores, pieces
+from ._pieces import pieces
 from ._windows import (
     BOX,
     GRID,
@@ -19,6 +20,7 @@ from ._windows import (
     centered,
     channels_last,
     each_tap,
+    in_bands,
     result_shape,
     same_channels,
     slides,
@@ -26,8 +28,6 @@ from ._windows import (
     undilated,
     windows,
 )
-
-_SHARED_OUT = 2**22  # multiplications from which threads pay
 
 
 def _correlate(images: Array, filter: Array, moves: Slides) -> Array:
@@ -113,6 +113,22 @@ def conv3d(input: Array, filter: Array, *, strides: Ints, padding: str, data_for
     return _correlate(centered(input, moves) if padding == "SAME" else input, filter, moves)
 
 
+def _by_pixels(weights: Array, images: Array, moves: Slides, out: Array) -> None:
+    np.einsum("nyxijc,ijc->nyxc", windows(images, moves), weights, out=out)
+
+
+def _by_rows(spread: Array, images: Array, moves: Slides, out: Array) -> None:
+    """NumPy is much quicker along whole rows than pixel by pixel, even if a stride then drops some of the work."""
+    down, across = moves
+    places = spread.shape[2] // out.shape[3]
+    view = windows(images, (down, across._replace(places=places, stride=1))).transpose(0, 1, 3, 4, 2, 5)
+    rows = view.reshape(*view.shape[:4], -1)
+    if across.stride == 1:
+        np.einsum("nyijk,ijk->nyk", rows, spread, out=out.reshape(*out.shape[:2], -1))
+    else:
+        out[:] = np.einsum("nyijk,ijk->nyk", rows, spread).reshape(*out.shape[:2], places, -1)[:, :, :: across.stride]
+
+
 @kernel(
     "DepthwiseConv2dNative",
     samples=[Sample("two filters", input=GRID, filter=[[[[1.0, 1.0]], [[1.0, -1.0]]]], strides=ONES, padding="VALID")],
@@ -154,20 +170,8 @@ def depthwise_conv2d(
         for tap, values in each_tap(windows(input, moves)):
             result = (result + values * weights[tap].astype(np.float32)).astype(input.dtype)
         return result
-    down, across = moves
+    across = moves[1]
     if height * width > shape[1] or (across.stride > 1 and across.stride * shape[3] > 32):
-        return np.einsum("nyxijc,ijc->nyxc", windows(input, moves), weights[:, :, 0])
-    # NumPy is much quicker along whole rows than pixel by pixel, even if a stride then drops some of the work.
-    places = (across.places - 1) * across.stride + 1
-    view = windows(input, (down, across._replace(places=places, stride=1))).transpose(0, 1, 3, 4, 2, 5)
-    rows = view.reshape(*view.shape[:4], -1)
-    spread = weights.repeat(places, 2).reshape(height, width, -1)
-
-    def filtered(part: Array, out: Array | None = None) -> Array:
-        return np.einsum("nyijk,ijk->nyk", part, spread, out=out)
-
-    if rows.size < _SHARED_OUT:
-        result = filtered(rows)
-    else:
-        result = on_all_cores(filtered, [rows], np.empty((*shape[:2], rows.shape[4]), input.dtype), axis=1)
-    return np.ascontiguousarray(result.reshape(*shape[:2], places, -1)[:, :, :: across.stride])
+        return in_bands(partial(_by_pixels, weights[:, :, 0]), input, moves, np.empty(shape, input.dtype))
+    spread = weights.repeat((across.places - 1) * across.stride + 1, 2).reshape(height, width, -1)
+    return in_bands(partial(_by_rows, spread), input, moves, np.empty(shape, input.dtype))

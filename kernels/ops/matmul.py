@@ -28,7 +28,9 @@ def matrix_product(a: Array, b: Array) -> Array:
     if a.dtype.kind == "i" and min(a.size, b.size) > SMALL and _magnitude(a) * _magnitude(b) * inner < 2**53:
         return np.matmul(a.astype(np.float64), b.astype(np.float64)).astype(np.int64).astype(a.dtype)
     if a.ndim > 2 and a.shape[:-2] == b.shape[:-2] and rows * inner * columns <= _ONE_CORE < a.size * columns // 16:
-        return on_all_cores(np.matmul, [a, b], np.empty((*a.shape[:-1], columns), a.dtype))
+        result = np.empty((*a.shape[:-1], columns), a.dtype)
+        on_all_cores(lambda at: np.matmul(a[at], b[at], result[at]), a.shape[:-2], rows * max(inner, columns))
+        return result
     return np.matmul(a, b)
 
 

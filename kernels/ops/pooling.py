@@ -8,7 +8,7 @@ import numpy as np
 from ..checks import check_rank, require
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._pieces import pieces
+from ._pieces import LIGHT, pieces
 from ._windows import (
     Ints,
     Slide,
@@ -16,6 +16,7 @@ from ._windows import (
     centered,
     channels_last,
     each_tap,
+    in_bands,
     lowest,
     result_shape,
     slides,
@@ -23,6 +24,7 @@ from ._windows import (
     windows,
 )
 
+_FEW = 256  # elements, below which one NumPy call for all the windows is quickest
 _IMAGE = [[[[1.0], [5.0], [2.0]], [[4.0], [3.0], [6.0]]]]
 _PAIRS: dict[str, Any] = {"ksize": [1, 2, 2, 1], "strides": [1, 2, 2, 1], "padding": "SAME"}
 _CUBES: dict[str, Any] = {"ksize": [1, 2, 2, 2, 1], "strides": [1, 2, 2, 2, 1], "padding": "SAME"}
@@ -43,19 +45,25 @@ def _slides(shape: Ints, ksize: Ints, strides: Ints, padding: str, explicit: Int
     return tuple(trimmed)
 
 
-def _along(function: np.ufunc, images: Array, axis: int, move: Slide, start: Any) -> Array:
+def _along(function: np.ufunc, images: Array, axis: int, move: Slide, start: Any, result: Array | None = None) -> Array:
     """Pools one axis, with no padded copy: the windows that lie inside go together, and the rest one by one."""
     lines = images.swapaxes(0, axis)
-    result = np.empty((*images.shape[:axis], move.places, *images.shape[axis + 1 :]), images.dtype)
+    if result is None:
+        result = np.empty((*images.shape[:axis], move.places, *images.shape[axis + 1 :]), images.dtype)
     out = result.swapaxes(0, axis)
     first = min(-(-move.before // move.stride), move.places)
     end = min(max(first, (len(lines) + move.before - move.taps) // move.stride + 1), move.places)
     if first < end:
         low, inside = first * move.stride - move.before, out[first:end]
-        taps = (lines[low + tap :: move.stride][: end - first] for tap in range(move.taps))
-        function(next(taps), next(taps, start), out=inside)
+        # Along a row, a stride leaves NumPy short runs. Working out every window and dropping half is quicker.
+        stride = 1 if axis == images.ndim - 2 and move.stride == 2 and images.shape[-1] <= 128 else move.stride
+        span = (end - first - 1) * move.stride + 1
+        taps = (lines[low + tap : low + tap + span : stride] for tap in range(move.taps))
+        pooled = function(next(taps), next(taps, start), out=inside if stride == move.stride else None)
         for values in taps:
-            function(inside, values, out=inside)
+            function(pooled, values, out=pooled)
+        if pooled is not inside:
+            inside[:] = pooled[:: move.stride]
     for place in (*range(first), *range(end, move.places)):
         low = place * move.stride - move.before
         function.reduce(lines[max(low, 0) : low + move.taps], 0, out=out[place], initial=start)
@@ -66,12 +74,17 @@ def _pooled(function: np.ufunc, images: Array, moves: Slides, start: Any) -> Arr
     shape = result_shape(images, moves, images.shape[-1])
     if not images.size or 0 in shape:
         return np.full(shape, start, images.dtype)
-    if images.size < 256:
+    if images.size < _FEW:
         taps = tuple(range(images.ndim - 1, 2 * images.ndim - 3))
         return function.reduce(windows(images, moves, start), taps, images.dtype, initial=start)
-    for axis, move in enumerate(moves, 1):
-        images = _along(function, images, axis, move, start)
-    return np.fmax(images, start, out=images) if function is np.fmax else images  # a window of only NaNs
+
+    def pool(images: Array, moves: Slides, out: Array) -> None:
+        for axis, move in enumerate(moves, 1):
+            images = _along(function, images, axis, move, start, out if axis == len(moves) else None)
+        if function is np.fmax and not out.min() >= start:
+            np.fmax(out, start, out=out)  # a window of only NaNs
+
+    return in_bands(pool, images, moves, np.empty(shape, images.dtype), LIGHT)
 
 
 @kernel("MaxPool", samples=[Sample("2×2 windows", input=_IMAGE, **_PAIRS)])

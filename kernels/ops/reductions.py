@@ -10,9 +10,9 @@ from ..checks import check_axis, check_size, dims, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
 from ._elementwise import SMALL, reduce_axes
-from ._pieces import CACHED, pieces
+from ._pieces import CACHED, LIGHT, on_all_cores, pieces
 
-_LANES = 64
+_LONG_ROW = 64
 _MATRIX = [[1.0, 5.0, 3.0], [4.0, 2.0, 6.0]]
 _ROWS = [
     Sample("along each row", input=_MATRIX, reduction_indices=[1]),
@@ -47,16 +47,23 @@ def reduce_sum(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Ar
     return reduce_axes(np.add, input, _axes(input, reduction_indices), keep_dims, 0)
 
 
+def _row_products(rows: Array, out: Array) -> None:
+    """NumPy multiplies along a row one element at a time, but long runs together quickly. So each row is folded."""
+    while (length := rows.shape[-1]) > _LONG_ROW:
+        whole = length - length % 5
+        folded = np.multiply.reduce(rows[..., :whole].reshape(*rows.shape[:-1], 5, -1), -2, rows.dtype)
+        folded[..., : length - whole] *= rows[..., whole:]
+        rows = folded
+    np.multiply.reduce(np.moveaxis(rows, -1, 0).copy(), 0, rows.dtype, out[..., 0])
+
+
 @kernel("Prod", widen=True, samples=_ROWS)
 def reduce_prod(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Array:
     """The product along some axes."""
     axes = _axes(input, reduction_indices)
-    if input.size > SMALL and input.ndim - 1 in axes and (length := input.shape[-1]) > _LANES:
-        # NumPy multiplies along a row one element at a time, but multiplies whole runs together quickly.
-        whole = length - length % _LANES
-        lanes = np.multiply.reduce(input[..., :whole].reshape(*input.shape[:-1], -1, _LANES), -2, input.dtype)
-        lanes[..., : length - whole] *= input[..., whole:]
-        input = lanes
+    if input.size > SMALL and input.ndim - 1 in axes and (length := input.shape[-1]) > _LONG_ROW:
+        rows, input = input, np.empty((*input.shape[:-1], 1), input.dtype)
+        on_all_cores(lambda piece: _row_products(rows[piece], input[piece]), rows.shape[:-1], length // LIGHT)
     return reduce_axes(np.multiply, input, axes, keep_dims, 1)
 
 
@@ -102,7 +109,7 @@ def reduce_any(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Ar
 def euclidean_norm(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Array:
     """The square root of the sum of squares along some axes."""
     axes, other = _axes(input, reduction_indices), input.conj() if input.dtype.kind == "c" else input
-    if input.size > SMALL and input.ndim - 1 in axes and _LANES < input.shape[-1] <= CACHED:
+    if input.size > SMALL and input.ndim - 1 in axes and _LONG_ROW < input.shape[-1] <= CACHED:
         squares = (input[..., None, :] @ other[..., None])[..., 0]  # a dot product for each row
     else:
         squares = input * other

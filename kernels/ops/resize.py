@@ -9,7 +9,7 @@ import numpy as np
 from ..checks import check_rank, check_size, require
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._pieces import pieces
+from ._pieces import Piece, on_all_cores
 from ._sampling import image_size, lerp, rounded
 
 _ROW = {"images": [[[[0.0], [10.0], [20.0]]]], "size": [1, 6]}
@@ -107,7 +107,9 @@ def resize_bilinear(images: Array, size: Array, *, align_corners: bool, half_pix
         return images
     rows = _rows(images)
     result = np.empty((*shape[:2], across.indices.shape[1]), np.float32)
-    for batch, part in pieces(shape[:2], max(rows.shape[2], result.shape[2])):
+
+    def blend(piece: Piece) -> None:
+        batch, part = piece
         sources = down.indices[:, part]
         first, last = sources[0, 0], sources[1, -1]
         # When enlarging, neighboring rows share their sources, which are then widened only once.
@@ -117,6 +119,8 @@ def resize_bilinear(images: Array, size: Array, *, align_corners: bool, half_pix
         lines = lerp(sides[:, :, 0], sides[:, :, 1], across.weights[0])
         ends = lines.take(sources - first, 1) if shared else lines.reshape(len(lines), *sources.shape, -1)
         lerp(ends[:, 0], ends[:, 1], down.weights[0, part], result[batch, part])
+
+    on_all_cores(blend, shape[:2], max(rows.shape[2], result.shape[2]))
     return result.reshape(shape)
 
 
@@ -126,8 +130,12 @@ def resize_bicubic(images: Array, size: Array, *, align_corners: bool, half_pixe
     shape, down, across = _prepared(_cubic, images, size, align_corners, half_pixel_centers)
     rows = _rows(images)
     result = np.empty((*shape[:2], across.indices.shape[1]), np.float32)
-    for batch, part in pieces(shape[:2], 2 * max(rows.shape[2], result.shape[2])):
+
+    def blend(piece: Piece) -> None:
+        batch, part = piece
         lines = rows[batch].take(down.indices[:, part], 1).astype(np.float32, copy=False)
         lines = np.einsum("ntyx,ty->nyx", lines, down.weights[:, part, 0])
         np.einsum("nytx,tx->nyx", lines.take(across.indices, 2), across.weights, out=result[batch, part])
+
+    on_all_cores(blend, shape[:2], 2 * max(rows.shape[2], result.shape[2]))
     return result.reshape(shape)

@@ -3,14 +3,13 @@
 SciPy works one double at a time. For a large float32 tensor, polynomials fitted to its values are many times quicker.
 """
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._pieces import CACHED, pieces
+from ._pieces import CACHED, elementwise
 
 _TAILS = [Sample("centre and tails", x=[-3.0, -0.5, 0.0, 0.5, 3.0])]
 _ERF_END = 4.0  # from here on, erf is 1 in float32
@@ -40,24 +39,17 @@ def _times_polynomial(factor: Array, coefficients: Array, x: Array) -> Array:
     return result
 
 
-def _erf_block(x: Array, out: Array) -> None:
+def _fitted_erf(x: Array, out: Array | None = None) -> Array:
     x = x.clip(-_ERF_END - 0.5, _ERF_END + 0.5)
-    np.tanh(_times_polynomial(x, _coefficients()[0], x * x), out=out)
+    return np.tanh(_times_polynomial(x, _coefficients()[0], x * x), out=out)
 
 
-def _erfc_block(x: Array, out: Array) -> None:
+def _fitted_erfc(x: Array, out: Array | None = None) -> Array:
     t = 2 / (np.abs(x) + 2)
     tail = _times_polynomial(t, _coefficients()[1], t)
     tail *= np.exp(-x * x)
     # erfc(-x) is 2 - erfc(x).
-    np.abs((x < 0) * np.float32(2) - tail, out=out)
-
-
-def _in_blocks(function: Callable[[Array, Array], None], x: Array) -> Array:
-    flat, result = x.ravel(), np.empty(x.size, x.dtype)
-    for piece in pieces(flat.shape):
-        function(flat[piece], result[piece])
-    return result.reshape(x.shape)
+    return np.abs((x < 0) * np.float32(2) - tail, out=out)
 
 
 @kernel("Erf", widen=True, samples=_TAILS)
@@ -65,7 +57,7 @@ def erf(x: Array) -> Array:
     """The Gauss error function."""
     import scipy.special
 
-    return _in_blocks(_erf_block, x) if x.size > CACHED and x.itemsize == 4 else scipy.special.erf(x)
+    return elementwise(_fitted_erf if x.size > CACHED and x.itemsize == 4 else scipy.special.erf, x)
 
 
 @kernel("Erfc", widen=True, samples=_TAILS)
@@ -73,7 +65,7 @@ def erfc(x: Array) -> Array:
     """1 - erf(x), without the loss of digits for large x."""
     import scipy.special
 
-    return _in_blocks(_erfc_block, x) if x.size > CACHED and x.itemsize == 4 else scipy.special.erfc(x)
+    return elementwise(_fitted_erfc if x.size > CACHED and x.itemsize == 4 else scipy.special.erfc, x)
 
 
 @kernel("Lgamma", widen=True, samples=[Sample("log factorials, and a pole", x=[1.0, 3.0, 5.0, 0.5, -1.0])])
@@ -82,4 +74,4 @@ def lgamma(x: Array) -> Array:
     import scipy.special
 
     # SciPy keeps the sign of -inf.
-    return np.where(np.isinf(x), np.inf, scipy.special.gammaln(x))
+    return np.where(np.isinf(x), np.inf, elementwise(scipy.special.gammaln, x))

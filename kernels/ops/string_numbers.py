@@ -93,25 +93,25 @@ def _integer(text: bytes, dtype: str) -> int:
     raise _not_a_number(text, dtype)
 
 
-def _floats(texts: list[bytes], dtype: str) -> Array:
+def _floats(texts: Array, dtype: str) -> Array:
     """Python's own parser is tried first. It is quick, but it allows 1_000 and knows fewer forms."""
     if b"_" not in joined(texts):
         with suppress(ValueError):
-            return np.fromiter(map(float, texts), np.float64, len(texts))
+            return texts.astype(np.float64)
     return np.array([_float(text, dtype) for text in texts])
 
 
-def _integers(texts: list[bytes], dtype: str) -> Array:
+def _integers(texts: Array, dtype: str) -> Array:
     whole = joined(texts)
     if b"_" not in whole and not (dtype.startswith("u") and b"-" in whole):
         with suppress(ValueError, OverflowError):
-            wide = np.fromiter(map(int, texts), np.int64, len(texts))
+            wide = texts.astype(np.int64)
             if not np.count_nonzero((values := wide.astype(dtype)) != wide):
                 return values
     return np.array([_integer(text, dtype) for text in texts], dtype)
 
 
-def _narrowed(values: Array, texts: list[bytes]) -> Array:
+def _narrowed(values: Array, texts: Array) -> Array:
     """Rounding twice goes wrong only where the float64 lies halfway between two float32s; there the text decides."""
     narrowed = values.astype(np.float32)
     (suspects,) = ((values.view(np.int64) & (2**28 - 1) == 0) & (narrowed != values)).nonzero()
@@ -130,6 +130,6 @@ def _narrowed(values: Array, texts: list[bytes]) -> Array:
 )
 def string_to_number(x: Array, *, out_type: str) -> Array:
     """Reads each string as a number."""
-    texts = x.ravel().tolist()
+    texts = x.ravel()
     values = _floats(texts, out_type) if out_type.startswith("float") else _integers(texts, out_type)
     return (_narrowed(values, texts) if out_type == "float32" else values).reshape(x.shape)

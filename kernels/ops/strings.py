@@ -13,7 +13,7 @@ from ..checks import broadcast_shape, check_axis, check_rank, check_size, requir
 from ..definition import Sample, kernel
 from ..tensors import Array
 from ._arrays import blank, check_most_dims, check_shape, extent, ramps
-from ._text import check_text_size, gathered, text_size
+from ._text import byte_lengths, check_text_size, gathered, text_size
 
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 _CHARACTER = rb"(?s).[\x80-\xbf]*"  # as TensorFlow counts them, valid or not
@@ -26,8 +26,9 @@ _NAIVE = "Naïve".encode()
 )
 def string_length(x: Array, *, unit: str) -> Array:
     """Measures each string, in bytes or in UTF-8 characters."""
-    texts = x.flat if unit == "BYTE" else map(bytes.translate, x.flat, repeat(None), repeat(_CONTINUATIONS))
-    return gathered(map(len, texts), x.shape, "int32")
+    if unit == "BYTE":
+        return byte_lengths(x).astype(np.int32)
+    return gathered(map(len, map(bytes.translate, x.flat, repeat(None), repeat(_CONTINUATIONS))), x.shape, "int32")
 
 
 def _decoded(x: Array, encoding: str) -> Iterable[str]:
@@ -116,7 +117,7 @@ def reduce_join(x: Array, reduction_indices: Array, *, keep_dims: bool, separato
     glue = separator.encode("utf-8", "surrogateescape")
     check_text_size(x.size * len(glue) + text_size(x))
     rows = x.transpose(kept + axes[::-1]).reshape(math.prod(shape), -1)
-    groups = rows.tolist() if rows.shape[1] > 16 else zip(*rows.T.tolist())
+    groups = map(np.ndarray.tolist, rows) if rows.shape[1] > 16 else zip(*rows.T.tolist())
     return gathered(map(glue.join, groups), shape)
 
 

@@ -1,7 +1,6 @@
 """Non-max suppression: picking the best boxes that do not overlap too much."""
 
 import heapq
-import math
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -18,7 +17,7 @@ Entry = tuple[float, int, int]
 """A waiting box: minus its score, its index, and how many of the kept boxes it has met."""
 
 _BLOCK = 128
-_TINY = np.finfo(np.float32).tiny
+_TINY = float(np.finfo(np.float32).tiny)
 _BOXES: dict[str, Any] = {
     "boxes": [[0.0, 0.0, 1.0, 1.0], [0.0, 0.1, 1.0, 1.1], [0.0, 2.0, 1.0, 3.0]],
     "scores": [0.8, 0.9, 0.3],
@@ -92,36 +91,33 @@ def _greedy(boxes: Array, scores: Array, limit: int, most: Any, threshold: Any) 
     return np.concatenate(chosen)[:limit]
 
 
-def _decayed(
-    boxes: Array, entries: list[Entry], kept: Array, most: Any, threshold: Any, sigma: Any
-) -> dict[int, float]:
+def _decayed(measured: Array, entries: list[Entry], kept: Array, most: Any, sigma: Any) -> dict[int, float]:
     """By index, the scores after meeting the boxes kept since they were last seen. NaN for a box that drops out."""
     costs, indices, met = zip(*entries)
-    since, number = min(met), boxes.dtype.type
-    these, others = _measured(boxes.take(indices, 0)), kept[:, since:][:, ::-1]  # the latest first
+    since, number = min(met), most.dtype.type
+    these, others = measured.take(indices, 1), kept[:, since:][:, ::-1]  # the latest first
     overlaps = _overlaps(others, these).astype(number, copy=False)
-    overlaps[np.arange(kept.shape[1] - 1, since - 1, -1)[:, None] < met] = 0
-    overlaps[others[4] <= 0] = overlaps[:, these[4] <= 0] = 0
+    if since < max(met):
+        overlaps[np.arange(kept.shape[1] - 1, since - 1, -1)[:, None] < met] = 0
+    overlaps[np.fmin(others[4, :, None], these[4]) <= 0] = 0
     if sigma > 0:
         # NumPy's float32 exp can be a bit off, which would break ties another way.
         weights = np.exp(number(-0.5) / sigma * overlaps * overlaps, dtype=np.float64).astype(number)
     else:
         weights = np.where(overlaps > most, number(np.nan), overlaps <= most)
     weights[0] *= np.array(costs, number)
-    scores = -weights.prod(0)
-    scores[abs(scores) < _TINY] = 0  # TensorFlow has no subnormal numbers
-    return dict(zip(indices, np.where(scores > threshold, scores, np.nan).tolist()))
+    return dict(zip(indices, (-np.multiply.reduce(weights)).tolist()))
 
 
 def _soft(boxes: Array, scores: Array, limit: int, most: Any, threshold: Any, sigma: Any) -> tuple[Array, Array]:
     """Takes the best box again and again, and keeps it once the boxes already kept no longer lower its score."""
-    blocks, unseen = _ranked(scores, threshold), set()
+    blocks, unseen, least = _ranked(scores, threshold), set(), float(threshold)
     queue: list[Entry] = []
     chosen, final, known = [], [], {}
-    kept = np.empty((5, min(limit, len(boxes))), np.float32)
+    measured, kept = np.empty((5, len(boxes)), np.float32), np.empty((5, min(limit, len(boxes))), np.float32)
     while len(chosen) < limit:
         if not unseen and (block := next(blocks, None)) is not None:
-            unseen = set(block.tolist())
+            unseen, measured[:, block] = set(block.tolist()), _measured(boxes.take(block, 0))
             for score, index in zip(scores[block].tolist(), block.tolist()):
                 heapq.heappush(queue, (-score, index, 0))
         if not queue:
@@ -129,15 +125,17 @@ def _soft(boxes: Array, scores: Array, limit: int, most: Any, threshold: Any, si
         cost, index, met = queue[0]
         if met < len(chosen) and index not in known:
             # The boxes near the top of the heap come next, so they are worked out together.
-            known |= _decayed(boxes, queue[:_BLOCK], kept[:, : len(chosen)], most, threshold, sigma)
+            known |= _decayed(measured, queue[:_BLOCK], kept[:, : len(chosen)], most, sigma)
         score = known[index] if met < len(chosen) else -cost
+        if met < len(chosen) and abs(score) < _TINY:
+            score = 0.0  # TensorFlow has no subnormal numbers
         heapq.heappop(queue)
         unseen.discard(index)
         if score == -cost:
-            kept[:, len(chosen), None], known = _measured(boxes[index, None]), {}
+            kept[:, len(chosen)], known = measured[:, index], {}
             chosen.append(index)
             final.append(score)
-        elif not math.isnan(score):
+        elif score > least:
             heapq.heappush(queue, (-score, index, len(chosen)))
     return np.array(chosen, np.int32), np.array(final, boxes.dtype)
 

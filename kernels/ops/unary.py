@@ -5,6 +5,7 @@ import numpy as np
 from ..definition import Sample, kernel
 from ..tensors import Array
 from ._elementwise import replace_where
+from ._pieces import elementwise
 
 _SIGNS = [Sample("both signs", x=[-2.5, -0.0, 0.5, 3.0])]
 _HALVES = [Sample("halves", x=[-2.5, -1.5, -0.5, 0.5, 1.5, 2.5, 2.6])]
@@ -51,7 +52,7 @@ def sqrt(x: Array) -> Array:
 @kernel("Rsqrt", widen=True, samples=_DOMAIN)
 def rsqrt(x: Array) -> Array:
     """1 over the square root."""
-    return np.reciprocal(np.sqrt(x))
+    return elementwise(lambda x, out=None: np.reciprocal(np.sqrt(x, out), out), x)
 
 
 @kernel("Inv", widen=True, samples=_DOMAIN)

@@ -6,7 +6,7 @@ from ...registry import KexploreError
 from ..checks import check_indices, check_rank, check_size, dims, require, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._pieces import pieces
+from ._pieces import Piece, on_all_cores, pieces
 from ._sampling import image_size, lerp, rounded
 
 _IMAGE = [[[[1.0], [2.0]], [[3.0], [4.0]]]]
@@ -54,7 +54,9 @@ def crop_and_resize(
     columns, across, beside = _crop_axis(boxes[:, 1:2], boxes[:, 3:4], width, shape[2], nearest)
     rows = (rows + box_ind[:, None].astype(np.intp) * height) * width
     pixels = image.reshape(-1, channels)
-    for box, part in pieces(shape[:2], 2 * shape[2] * channels):
+
+    def crop(piece: Piece) -> None:
+        box, part = piece
         index = rows[None, :, box, part, None] + columns[:, None, box, None]
         corners = pixels.take(index, 0, mode="clip").astype(np.float32, copy=False)
         if nearest:
@@ -62,6 +64,8 @@ def crop_and_resize(
         else:
             top, bottom = lerp(corners[0], corners[1], across[box, None, :, None].repeat(channels, 3))
             lerp(top, bottom, down[box, part, None, None], result[box, part])
+
+    on_all_cores(crop, shape[:2], 2 * shape[2] * channels)
     result[above] = result.swapaxes(1, 2)[beside] = extrapolation_value
     return result
 
