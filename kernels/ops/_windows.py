@@ -14,7 +14,7 @@ from ._pieces import Piece, is_large, on_all_cores
 
 Ints = tuple[int, ...]
 
-PATCHES = 2**18  # elements copied out of the windows for one matrix product
+PATCHES = 2**19  # elements copied out of the windows for one matrix product
 
 # For samples.
 ONES = (1, 1, 1, 1)

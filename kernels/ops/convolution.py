@@ -16,6 +16,7 @@ from ._windows import (
     ONES,
     PATCHES,
     Ints,
+    Slide,
     Slides,
     centered,
     channels_last,
@@ -29,6 +30,24 @@ from ._windows import (
     windows,
 )
 
+_LONG_LINE = 128  # elements in one line of a window
+
+
+def _line_by_line(images: Array, filter: Array, moves: Slides, shape: Ints) -> Array:
+    """Windows that move down by one share their lines. Each line is copied once, and meets every line of the filter."""
+    down, result = moves[0], np.zeros(shape, images.dtype)
+    view = windows(images, (Slide(down.reach, before=down.before), *moves[1:]))
+    weights = filter.reshape(down.taps, -1, shape[-1])
+    for batch, part, *rest in pieces(view.shape[: len(shape) - 1], weights.shape[1], max(PATCHES, filter.size)):
+        some, top = view[batch, part, *rest], part.start or 0
+        lines = some.reshape(*some.shape[:2], -1, weights.shape[1])
+        for tap, matrix in enumerate(weights):
+            start = top - tap * down.dilation
+            out = result[batch, max(start, 0) : max(start + lines.shape[1], 0), *rest]
+            used = lines[:, max(-start, 0) :][:, : out.shape[1]]
+            out += (used.reshape(len(used), -1, len(matrix)) @ matrix).reshape(out.shape)
+    return result
+
 
 def _correlate(images: Array, filter: Array, moves: Slides) -> Array:
     """Each window, as a row, times the filter, as a matrix."""
@@ -37,9 +56,13 @@ def _correlate(images: Array, filter: Array, moves: Slides) -> Array:
     if not images.size or 0 in shape:
         return np.zeros(shape, images.dtype)
     require(filter.size, "the filter cannot be empty")
-    view, result = windows(images, moves), np.empty(shape, images.dtype)
     groups, length = images.shape[-1] // depth, filter.size // outputs
     require(outputs % groups == 0, "the filter's output channels must divide evenly among the groups")
+    # With long windows and few outputs, copying the windows can cost as much as multiplying them.
+    mostly_copying = images.size > PATCHES and length >= _LONG_LINE * len(filter) and outputs <= 64
+    if mostly_copying and groups == moves[0].stride == 1 < len(filter):
+        return _line_by_line(images, filter, moves, shape)
+    view, result = windows(images, moves), np.empty(shape, images.dtype)
     for piece in pieces(shape[:-1], length * groups, max(PATCHES, filter.size)):
         if groups == 1:
             np.dot(view[piece].reshape(-1, length), filter.reshape(length, -1), result[piece].reshape(-1, outputs))

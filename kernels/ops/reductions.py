@@ -54,7 +54,7 @@ def _row_products(rows: Array, out: Array) -> None:
         folded = np.multiply.reduce(rows[..., :whole].reshape(*rows.shape[:-1], 5, -1), -2, rows.dtype)
         folded[..., : length - whole] *= rows[..., whole:]
         rows = folded
-    np.multiply.reduce(np.moveaxis(rows, -1, 0).copy(), 0, rows.dtype, out[..., 0])
+    out[..., 0] = np.multiply.reduce(np.moveaxis(rows, -1, 0).copy(), 0, rows.dtype)
 
 
 @kernel("Prod", widen=True, samples=_ROWS)

@@ -7,6 +7,7 @@ from ..checks import check_axis, check_indices, check_rank, check_size, dims, re
 from ..definition import Sample, kernel
 from ..tensors import Array, dtype_of
 from ._arrays import along, check_most_dims, check_shape, extent, transposed
+from ._pieces import Piece, on_all_cores
 
 _GRID = [[1, 2, 3], [4, 5, 6]]
 _TILED = {*dtypes.FLOATS, *dtypes.COMPLEX, *dtypes.SIGNED, *dtypes.UNSIGNED, "bool", "string"} - {"uint16"}
@@ -35,7 +36,11 @@ def invert_permutation(x: Array) -> Array:
     check_rank(x, "x", 1)
     check_indices(x, len(x), "x")
     inverse = np.full(len(x), -1, x.dtype)
-    inverse[x.astype(np.intp, copy=False)] = np.arange(len(x), dtype=x.dtype)
+
+    def place(piece: Piece) -> None:
+        inverse[x[piece].astype(np.intp, copy=False)] = np.arange(*piece[0].indices(len(x)), dtype=x.dtype)
+
+    on_all_cores(place, x.shape)
     require(not x.size or extent(inverse)[0] == 0, "`x` repeats a value, so it is no permutation")
     return inverse
 

@@ -116,10 +116,10 @@ def _narrowed(values: Array, texts: Array) -> Array:
     narrowed = values.astype(np.float32)
     (suspects,) = ((values.view(np.int64) & (2**28 - 1) == 0) & (narrowed != values)).nonzero()
     for at in suspects.tolist():
-        if math.isfinite(value := values.item(at)) and b"x" not in texts[at].lower():
+        if math.isfinite(value := values.item(at)) and b"x" not in texts.item(at).lower():
             from decimal import Decimal
 
-            if side := Decimal(texts[at].decode()).compare(Decimal(value)):
+            if side := Decimal(texts.item(at).decode()).compare(Decimal(value)):
                 narrowed[at] = math.nextafter(value, math.copysign(math.inf, side))
     return narrowed
 
