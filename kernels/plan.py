@@ -14,6 +14,7 @@ from ..registry.spelling import listing, unknown
 from ..registry.verdict import judge
 from .definition import definitions
 from .inference import attr_values, flat_outputs, infer_attrs, to_inputs
+from .ops._halves import converted
 from .quiet import quiet
 from .target import REFERENCE, numpy_target
 from .tensors import HELD, Opaque, numpy_dtype, to_tensor
@@ -22,6 +23,7 @@ Place = tuple[Target, str, int | None]
 """The build to imitate, the device, and the GraphDef version of the node's graph."""
 
 _HALVES = ("float16", "bfloat16")
+_WIDE = np.dtype(np.float32)
 _STRAY = (ValueError, TypeError, AttributeError, LookupError, ArithmeticError, MemoryError)
 
 
@@ -82,10 +84,12 @@ def has_array(value: Any) -> bool:
 def _widened(value: Any) -> Any:
     if type(value) is list:
         return [_widened(item) for item in value]
-    return value.astype(np.float32) if value.dtype.itemsize == 2 and value.dtype.kind in "fV" else value
+    return converted(value, _WIDE) if value.dtype.itemsize == 2 and value.dtype.kind in "fV" else value
 
 
 def _as_output(value: Any, dtype: Any) -> Any:
+    if type(value) is np.ndarray and dtype is not None and value.dtype != dtype:
+        return converted(value, dtype)
     return value if isinstance(value, Opaque) else np.asarray(value, dtype)
 
 

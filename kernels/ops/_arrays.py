@@ -116,7 +116,14 @@ def transposed(x: Array, order: list[int]) -> Array:
         # NumPy copies short runs slowly, so each run of the last axis is moved as one wide element.
         runs = x.view(f"V{x.shape[-1] * x.itemsize}")
         return np.ascontiguousarray(runs.transpose(order)).view(x.dtype)
-    return x.transpose(order)
+    view = x.transpose(order)
+    if not is_plain or view.shape[-1] < 64 or view.strides[-1] < 512 or x.size < 256 * view.shape[-1]:
+        return view
+    # Reading down a whole column overflows the cache, and soonest where the rows' length is a large power of two.
+    result, width = np.empty(view.shape, x.dtype), 64 if view.strides[-1] % 2048 else 16
+    for start in range(0, view.shape[-1], width):
+        result[..., start : start + width] = view[..., start : start + width]
+    return result
 
 
 def coordinates(flat: Array, shape: Sequence[int]) -> Array:

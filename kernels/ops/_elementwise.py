@@ -13,7 +13,6 @@ SMALL = 2048
 """Below this many elements the number of NumPy calls costs more than the work in them."""
 
 _MOST_GROUPS = 5
-_SHORT_ROW = 12
 
 
 def check_pair(x: Array, y: Array) -> None:
@@ -35,7 +34,7 @@ def choose(condition: Any, chosen: Any, other: Any) -> Array:
     """`np.where` for two arrays of one dtype. That one branches, so an irregular mask slows it several times."""
     size, shape = chosen.dtype.itemsize, condition.shape
     same = {chosen.shape, other.shape} <= {shape, ()}
-    if condition.size < SMALL or not same or size > 4 or chosen.dtype == object:
+    if condition.size < SMALL or not same or size > 8 or chosen.dtype == object:
         return np.where(condition, chosen, other)
     bits = np.dtype(f"u{size}")
     result = np.bitwise_xor(chosen.view(bits), other.view(bits), out=np.empty(shape, bits))
@@ -49,16 +48,6 @@ def clamped(x: Array, low: Any, high: Any) -> Array:
     if x.size > SMALL and not low.ndim and not high.ndim and low <= high:
         return x.clip(low, high)
     return np.maximum(np.minimum(x, high), low)
-
-
-def reduce_axes(ufunc: np.ufunc, x: Array, axes: tuple[int, ...], keep_dims: bool, initial: Any) -> Array:
-    """`ufunc.reduce` in the tensor's own dtype. NumPy starts afresh on each row, so short ones go column by column."""
-    if x.size < SMALL or axes != (x.ndim - 1,) or x.shape[-1] > _SHORT_ROW:
-        return ufunc.reduce(x, axes, x.dtype, keepdims=keep_dims, initial=initial)
-    result = x[..., 0].copy()
-    for column in range(1, x.shape[-1]):
-        ufunc(result, x[..., column], out=result)
-    return result[..., None] if keep_dims else result
 
 
 def replace_where(condition: Any, replacement: Any, values: Any) -> Array:

@@ -5,8 +5,9 @@ import numpy as np
 from ..checks import check_rank
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._elementwise import SMALL, choose, clamped, reduce_axes
+from ._elementwise import choose, clamped
 from ._pieces import elementwise
+from ._reducing import reduce_axes
 
 _FEATURES = [Sample("both signs", features=[-8.0, -1.0, 0.0, 1.0, 8.0])]
 _LOGITS = [Sample("huge logits do not overflow", logits=[[1.0, 2.0, 3.0], [1001.0, 1002.0, 1003.0]])]
@@ -16,7 +17,7 @@ _SELU_SCALE, _SELU_ALPHA = 1.0507009873554805, 1.6732632423543772
 @kernel("Relu", widen=True, samples=_FEATURES)
 def relu(features: Array) -> Array:
     """Replaces negative values with 0."""
-    return np.maximum(features, features.dtype.type(0))
+    return features if features.dtype.kind == "u" else np.maximum(features, features.dtype.type(0))
 
 
 @kernel("Relu6", widen=True, samples=_FEATURES)
@@ -86,8 +87,6 @@ def _shifted(logits: Array, out: Array | None) -> Array:
 
 
 def _row_sums(x: Array) -> Array:
-    if x.size > SMALL and x.shape[-1] <= SMALL:
-        return np.einsum("...i->...", x)[..., None]  # quicker than NumPy's pairwise sum, which only long rows need
     return reduce_axes(np.add, x, (x.ndim - 1,), True, 0)
 
 

@@ -123,7 +123,7 @@ def power(x: Array, y: Array) -> Array:
     if x.dtype.kind == "c":
         # Through the logarithm, as in C++, so 0 to the power of 0 is NaN.
         return np.exp(y * np.log(x))
-    return np.power(x, y)
+    return elementwise(np.power, x, y)
 
 
 @kernel("SquaredDifference", widen=True, samples=_BROADCAST)

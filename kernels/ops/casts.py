@@ -9,6 +9,7 @@ from ...registry.dtypes import COMPLEX, FLOATS, SIGNED, UNSIGNED
 from ..checks import check_size, dims, require, vector
 from ..definition import Sample, kernel
 from ..tensors import Array, numpy_dtype
+from ._halves import converted
 
 _MANTISSA_BITS = {"float64": 52, "float32": 23, "float16": 10, "bfloat16": 7, "float8_e4m3fn": 3, "float8_e5m2": 2}
 _MANTISSA_BITS |= {"complex128": 52, "complex64": 23}
@@ -59,10 +60,10 @@ def cast(x: Array, *, SrcT: str, DstT: str, Truncate: bool) -> Array:
         x = x.real
     if "int4" in SrcT:
         x = x.astype(np.int8)
-    elif DstT in ("float16", "bfloat16") or SrcT == "bfloat16" or "float8" in SrcT:
+    elif "float32" not in (SrcT, DstT) and ("float16" in SrcT + DstT or "float8" in SrcT):
         # TensorFlow goes through float32, and so rounds a double twice.
-        x = x.astype(np.float32, copy=False)
-    return x.astype(dtype)
+        x = converted(x, numpy_dtype("float32"))
+    return converted(x, dtype)
 
 
 @kernel("Bitcast", samples=[Sample("the bytes of a float", input=[1.0, -2.0], type="uint8")])

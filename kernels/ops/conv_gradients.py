@@ -1,6 +1,7 @@
 """The gradients of a convolution."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from ...registry import KexploreError
 from ..checks import check_rank, check_size, dims, require, vector
 from ..definition import Sample, kernel
 from ..tensors import Array
+from ._elementwise import SMALL
+from ._matrices import fit_in_doubles, in_doubles
 from ._pieces import pieces
 from ._windows import (
     BOX,
@@ -44,6 +47,22 @@ def _gradient_slides(
     return moves
 
 
+def _spread_back(filter: Array, out_backprop: Array, shape: Ints, moves: Slides) -> Array:
+    result = np.zeros(shape, filter.dtype)
+    if not (result.size and filter.size and out_backprop.size):
+        return result
+    if out_backprop.size > SMALL and fit_in_doubles(filter, out_backprop, filter.size):
+        return in_doubles(partial(_spread_back, shape=shape, moves=moves), filter, out_backprop)
+    result, view = framed(result, moves)
+    weights = filter.reshape(-1, *filter.shape[2:]).swapaxes(1, 2)
+    for piece in pieces(view.shape[:3], len(weights) * shape[3], max(PATCHES, filter.size)):
+        shares = out_backprop[piece].reshape(-1, filter.shape[3]) @ weights
+        # Windows overlap, so they can only be added to one tap at a time.
+        for (_, values), share in zip(each_tap(view[piece]), shares):
+            values += share.reshape(values.shape)
+    return result
+
+
 @kernel(
     "Conv2DBackpropInput",
     widen=True,
@@ -78,17 +97,7 @@ def conv2d_backprop_input(
         shape = (len(out_backprop), *shape, filter.shape[2])
     check_size(shape, filter.dtype)
     moves = _gradient_slides(shape, filter.shape, out_backprop, strides, padding, explicit_paddings, dilations)
-    result = np.zeros(shape, filter.dtype)
-    if not (result.size and filter.size and out_backprop.size):
-        return result
-    result, view = framed(result, moves)
-    weights = filter.reshape(-1, *filter.shape[2:]).swapaxes(1, 2)
-    for piece in pieces(view.shape[:3], len(weights) * shape[3], max(PATCHES, filter.size)):
-        shares = out_backprop[piece].reshape(-1, filter.shape[3]) @ weights
-        # Windows overlap, so they can only be added to one tap at a time.
-        for (_, values), share in zip(each_tap(view[piece]), shares):
-            values += share.reshape(values.shape)
-    return result
+    return _spread_back(filter, out_backprop, shape, moves)
 
 
 @kernel(

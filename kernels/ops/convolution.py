@@ -9,6 +9,8 @@ from ...registry import KexploreError
 from ..checks import check_rank, check_size, dims, require
 from ..definition import Sample, kernel
 from ..tensors import Array
+from ._elementwise import SMALL
+from ._matrices import fit_in_doubles, in_doubles
 from ._pieces import pieces
 from ._windows import (
     BOX,
@@ -56,6 +58,8 @@ def _correlate(images: Array, filter: Array, moves: Slides) -> Array:
     if not images.size or 0 in shape:
         return np.zeros(shape, images.dtype)
     require(filter.size, "the filter cannot be empty")
+    if images.size > SMALL and fit_in_doubles(images, filter, filter.size):
+        return in_doubles(partial(_correlate, moves=moves), images, filter)
     groups, length = images.shape[-1] // depth, filter.size // outputs
     require(outputs % groups == 0, "the filter's output channels must divide evenly among the groups")
     # With long windows and few outputs, copying the windows can cost as much as multiplying them.

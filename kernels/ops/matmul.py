@@ -7,15 +7,12 @@ from ..checks import broadcast_shape, check_rank, check_size, dims
 from ..definition import Sample, kernel
 from ..tensors import Array
 from ._elementwise import SMALL
+from ._matrices import fit_in_doubles, in_doubles
 from ._pieces import on_all_cores
 
 _ONE_CORE = 2**20  # BLAS does not share out a product with fewer multiplications
 _BATCH = [[[1.0, 2.0], [3.0, 4.0]], [[0.0, 1.0], [1.0, 0.0]]]
 _BROADCAST = Sample("one matrix for the whole batch", x=_BATCH, y=[[1.0], [10.0]])
-
-
-def _magnitude(x: Array) -> int:
-    return max(int(x.max()), -int(x.min()))
 
 
 def matrix_product(a: Array, b: Array) -> Array:
@@ -24,9 +21,8 @@ def matrix_product(a: Array, b: Array) -> Array:
     if inner != b.shape[-2]:
         raise KexploreError(f"cannot multiply {dims(a.shape)} by {dims(b.shape)}: {inner} columns, {b.shape[-2]} rows")
     check_size((*broadcast_shape(a.shape[:-2], b.shape[:-2]), rows, columns), a.dtype)
-    # BLAS has no integers, but doubles hold them exactly up to 2**53.
-    if a.dtype.kind == "i" and min(a.size, b.size) > SMALL and _magnitude(a) * _magnitude(b) * inner < 2**53:
-        return np.matmul(a.astype(np.float64), b.astype(np.float64)).astype(np.int64).astype(a.dtype)
+    if min(a.size, b.size) > SMALL and fit_in_doubles(a, b, inner):
+        return in_doubles(np.matmul, a, b)
     if a.ndim > 2 and a.shape[:-2] == b.shape[:-2] and rows * inner * columns <= _ONE_CORE < a.size * columns // 16:
         result = np.empty((*a.shape[:-1], columns), a.dtype)
         on_all_cores(lambda at: np.matmul(a[at], b[at], result[at]), a.shape[:-2], rows * max(inner, columns))

@@ -9,8 +9,9 @@ from ...registry import KexploreError
 from ..checks import check_axis, check_size, dims, scalar
 from ..definition import Sample, kernel
 from ..tensors import Array
-from ._elementwise import SMALL, reduce_axes
-from ._pieces import CACHED, LIGHT, on_all_cores, pieces
+from ._elementwise import SMALL
+from ._pieces import CACHED, pieces
+from ._reducing import reduce_axes
 
 _LONG_ROW = 64
 _MATRIX = [[1.0, 5.0, 3.0], [4.0, 2.0, 6.0]]
@@ -47,24 +48,10 @@ def reduce_sum(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Ar
     return reduce_axes(np.add, input, _axes(input, reduction_indices), keep_dims, 0)
 
 
-def _row_products(rows: Array, out: Array) -> None:
-    """NumPy multiplies along a row one element at a time, but long runs together quickly. So each row is folded."""
-    while (length := rows.shape[-1]) > _LONG_ROW:
-        whole = length - length % 5
-        folded = np.multiply.reduce(rows[..., :whole].reshape(*rows.shape[:-1], 5, -1), -2, rows.dtype)
-        folded[..., : length - whole] *= rows[..., whole:]
-        rows = folded
-    out[..., 0] = np.multiply.reduce(np.moveaxis(rows, -1, 0).copy(), 0, rows.dtype)
-
-
 @kernel("Prod", widen=True, samples=_ROWS)
 def reduce_prod(input: Array, reduction_indices: Array, *, keep_dims: bool) -> Array:
     """The product along some axes."""
-    axes = _axes(input, reduction_indices)
-    if input.size > SMALL and input.ndim - 1 in axes and (length := input.shape[-1]) > _LONG_ROW:
-        rows, input = input, np.empty((*input.shape[:-1], 1), input.dtype)
-        on_all_cores(lambda piece: _row_products(rows[piece], input[piece]), rows.shape[:-1], length // LIGHT)
-    return reduce_axes(np.multiply, input, axes, keep_dims, 1)
+    return reduce_axes(np.multiply, input, _axes(input, reduction_indices), keep_dims, 1)
 
 
 @kernel("Mean", widen=True, samples=[*_ROWS, Sample("integers", input=[[1, 2], [-1, -2]], reduction_indices=[1])])

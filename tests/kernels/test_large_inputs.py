@@ -14,7 +14,7 @@ from kexplore.kernels import ops
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 SHRUNK = {"SMALL": 2, "CACHED": 5, "SHARE": 3, "LIGHT": 1, "PATCHES": 7, "_AT_ONCE": 3, "_LONG_ROW": 5, "_FEW": 0}
-SHRUNK |= {"_LONG_LINE": 0, "_ONE_CORE": 50}
+SHRUNK |= {"_LONG_LINE": 0, "_ONE_CORE": 50, "_SHORT_ROW": 2, "_FOLDS": 2}
 FAMILIES = sorted({generator.family for generator in generators()})
 
 
