@@ -85,7 +85,18 @@ def _prepared(
 
 def _rows(images: Array) -> Array:
     batch, height, width, channels = images.shape
-    return images.reshape(batch, height, width * channels)
+    return np.ascontiguousarray(images).reshape(batch, height, width * channels)  # else each `take` copies it all
+
+
+def _tapped(rows: Array, across: Taps, channels: int, chosen: Array | None = None) -> Array:
+    """The taps across all the rows, or the chosen ones. Many channels move quicker as whole pixels."""
+    if channels <= 4:
+        return (rows if chosen is None else rows.take(chosen, 1)).take(across.indices, 2)
+    batch, count, length = rows.shape
+    starts = (np.arange(count) if chosen is None else chosen) * length
+    pixels = rows.reshape(batch, count * length // channels, channels)
+    taps = pixels.take(np.add.outer(starts, across.indices[:, ::channels]) // channels, 1)
+    return taps.reshape(batch, len(starts), *across.indices.shape)
 
 
 @kernel("ResizeNearestNeighbor", samples=_SAMPLES)
@@ -114,10 +125,10 @@ def resize_bilinear(images: Array, size: Array, *, align_corners: bool, half_pix
         first, last = sources[0, 0], sources[1, -1]
         # When enlarging, neighboring rows share their sources, which are then widened only once.
         shared = last - first < sources.size
-        lines = rows[batch, first : last + 1] if shared else rows[batch].take(sources.ravel(), 1)
-        sides = lines.take(across.indices, 2).astype(np.float32, copy=False)
+        chosen = np.arange(first, last + 1) if shared else sources.ravel()
+        sides = _tapped(rows[batch], across, shape[3], chosen).astype(np.float32, copy=False)
         lines = lerp(sides[:, :, 0], sides[:, :, 1], across.weights[0])
-        ends = lines.take(sources - first, 1) if shared else lines.reshape(len(lines), *sources.shape, -1)
+        ends = lines.take(sources - first, 1) if shared else lines.reshape(len(lines), *sources.shape, lines.shape[2])
         lerp(ends[:, 0], ends[:, 1], down.weights[0, part], result[batch, part])
 
     on_all_cores(blend, shape[:2], max(rows.shape[2], result.shape[2]))
@@ -135,7 +146,7 @@ def resize_bicubic(images: Array, size: Array, *, align_corners: bool, half_pixe
         batch, part = piece
         lines = rows[batch].take(down.indices[:, part], 1).astype(np.float32, copy=False)
         lines = np.einsum("ntyx,ty->nyx", lines, down.weights[:, part, 0])
-        np.einsum("nytx,tx->nyx", lines.take(across.indices, 2), across.weights, out=result[batch, part])
+        np.einsum("nytx,tx->nyx", _tapped(lines, across, shape[3]), across.weights, out=result[batch, part])
 
     on_all_cores(blend, shape[:2], 2 * max(rows.shape[2], result.shape[2]))
     return result.reshape(shape)

@@ -120,13 +120,13 @@ def segment_prod(data: Array, segment_ids: Array) -> Array:
     return _sorted(np.multiply, data, segment_ids)
 
 
-@kernel("SegmentMax", samples=[_SORTED])
+@kernel("SegmentMax", widen=True, samples=[_SORTED])
 def segment_max(data: Array, segment_ids: Array) -> Array:
     """Takes the maximum over the rows of each segment. The ids must be sorted."""
     return _sorted(np.maximum, data, segment_ids)
 
 
-@kernel("SegmentMin", samples=[_SORTED])
+@kernel("SegmentMin", widen=True, samples=[_SORTED])
 def segment_min(data: Array, segment_ids: Array) -> Array:
     """Takes the minimum over the rows of each segment. The ids must be sorted."""
     return _sorted(np.minimum, data, segment_ids)

@@ -53,7 +53,7 @@ def crop_and_resize(
     rows, down, above = _crop_axis(boxes[:, 0:1], boxes[:, 2:3], height, shape[1], nearest)
     columns, across, beside = _crop_axis(boxes[:, 1:2], boxes[:, 3:4], width, shape[2], nearest)
     rows = (rows + box_ind[:, None].astype(np.intp) * height) * width
-    pixels = image.reshape(-1, channels)
+    pixels = np.ascontiguousarray(image).reshape(-1, channels)  # else each `take` copies it all
 
     def crop(piece: Piece) -> None:
         box, part = piece

@@ -15,6 +15,7 @@ def resizes(g):
             yield Case(images, list(g.shape(2, 1, g.choice(3, 12, 30))), **mode)
         yield Case(g.tensor(1, 3, 4, 3), [3, 4], **mode)
         yield Case(g.tensor(0, 3, 4, 3), [2, 2], **mode)
+        yield from (Case(g.tensor(batch, 7, 5, 6), size, **mode) for batch in (0, 2) for size in ([2, 3], [11, 9]))
         if g.dtype == "float32":
             yield Case(spoiled(g, g.tensor(1, 6, 6, 1, low=0)), g.choice([6, 6], [9, 4]), **mode)
             yield Case(g.tensor(2, 50, 70, 3), [170, 190], **mode)

@@ -1,6 +1,7 @@
 """Large inputs take other paths through the kernels: quicker formulas, pieces and threads."""
 
 import importlib
+import os
 import pkgutil
 import runpy
 from pathlib import Path
@@ -39,7 +40,7 @@ def test_recorded_calls_on_the_large_paths(family, all_inputs_are_large):
 @pytest.mark.tensorflow
 @pytest.mark.parametrize("generator", generators(), ids=lambda generator: generator.name)
 def test_live_calls_on_the_large_paths(generator, all_inputs_are_large):
-    calls = generator.cases(0)
+    calls = generator.cases(int(os.environ.get("KEXPLORE_SEED", 0)))
     if report := disagreements(generator, calls, answers(generator.op, calls)):
         pytest.fail(report, pytrace=False)
 
