@@ -90,7 +90,7 @@ def reshape(tensor: Array, shape: Array) -> Array:
         # Where both shapes have a zero, the zeros are left out of the sum.
         have = math.prod(filter(None, tensor.shape)) if 0 in sizes else tensor.size
         missing, left = divmod(have, -math.prod(filter(None, sizes)))
-        if not left:
+        if not left or not tensor.size:
             sizes[sizes.index(-1)] = missing
     if math.prod(sizes) != tensor.size or (sizes and min(sizes) < 0):
         raise KexploreError(f"a tensor of shape {dims(tensor.shape)} cannot take the shape {dims(sizes)}")

@@ -41,8 +41,7 @@ def _gradient_slides(
     expected = (images[0], moves[0].places, moves[1].places, filter[3])
     if gradient.shape != expected:
         raise KexploreError(f"`out_backprop` must have the shape {dims(expected)}, not {dims(gradient.shape)}")
-    # Groups are only accepted where there is nothing to compute.
-    if images[3] % filter[2] or (0 not in images and 0 not in filter and gradient.size):
+    if images[3] % filter[2] or 0 not in filter:
         same_channels(images[3], filter[2])
     return moves
 
@@ -97,6 +96,7 @@ def conv2d_backprop_input(
         shape = (len(out_backprop), *shape, filter.shape[2])
     check_size(shape, filter.dtype)
     moves = _gradient_slides(shape, filter.shape, out_backprop, strides, padding, explicit_paddings, dilations)
+    same_channels(shape[3], filter.shape[2])
     return _spread_back(filter, out_backprop, shape, moves)
 
 

@@ -133,10 +133,12 @@ def conv3d(input: Array, filter: Array, *, strides: Ints, padding: str, data_for
     check_rank(input, "input", 5)
     check_rank(filter, "filter", 5)
     channels_last(data_format)
-    undilated(dilations, 5)
     require(filter.size, "the filter cannot be empty")
     same_channels(input.shape[4], filter.shape[3])
-    moves = slides(input.shape[1:4], filter.shape[:3], spatial(strides, "strides", 5), padding)
+    steps, gaps = spatial(strides, "strides", 5), spatial(dilations, "dilations", 5)
+    moves = slides(input.shape[1:4], filter.shape[:3], steps, padding, (), gaps)
+    if len(input) and all(move.places for move in moves):
+        undilated(dilations, 5)
     return _correlate(centered(input, moves) if padding == "SAME" else input, filter, moves)
 
 

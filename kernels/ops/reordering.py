@@ -65,7 +65,7 @@ def reverse(tensor: Array, axis: Array) -> Array:
     """Reverses the listed dimensions."""
     axes = {check_axis(each, tensor.ndim) for each in vector(axis, "axis")}
     require(len(axes) == len(axis), "`axis` names a dimension twice")
-    return _flipped(tensor, [each in axes for each in range(tensor.ndim)])
+    return _flipped(tensor, [each in axes for each in range(tensor.ndim)]) if tensor.size else tensor
 
 
 @kernel("ReverseSequence", samples=[Sample("the padding stays put", input=_GRID, seq_lengths=[2, 3], seq_dim=1)])

@@ -269,6 +269,7 @@ def high_ranks(g):
                 yield Case(x, ints(g.rng.permutation(rank)))
             case "ReverseV2":
                 yield from (Case(x, ints(axes)) for axes in ([], [0, 2]))
+                yield Case(x[:0], ints([1]))
             case "ReverseSequence":
                 yield Case(x, ints([1, 2]), seq_dim=3)
             case "Tile":

@@ -46,6 +46,6 @@ def shapes(g):
         [0],
         [-1, 0, 3],
     ]
-    for shape in [(2, 3), (), (0, 6), (1,)]:
+    for shape in [(2, 3), (), (0, 6), (1,), (7, 0)]:
         for sizes in wanted:
             yield Case(g.tensor(*shape), np.array(sizes, g.choice("int32", "int64")))

@@ -90,7 +90,8 @@ def volumes(g):
     images, filter, good = g.tensor(1, 2, 2, 2, 2), weights(g, 1, 1, 1, 2, 2), {"strides": [1] * 5, "padding": "SAME"}
     for values in bad_lists(5):
         yield Case(images, filter, **good | {"strides": values})
-    yield Case(images, filter, dilations=[1, 2, 1, 1, 1], **good)
+    for some in images, images[:0], images[:, :0]:
+        yield from (Case(some, filter, dilations=values, **good) for values in [[1, 2, 1, 1, 1], *bad_lists(5)])
     yield Case(images, filter, data_format="NCDHW", **good)
     yield Case(images, filter[:, :, :, :1], **good)
     yield Case(images[0], filter[0], **good)
@@ -123,6 +124,8 @@ def gradients(g):
         yield call(*shapes[:2], gradient, **good)
     yield call(shapes[0], (2, 2, 1, 2), shapes[2], **good)
     yield call(shapes[0], (2, 2, 2), shapes[2], **good)
+    for batch, channels, outputs in (0, 4, 2), (1, 0, 2), (1, 4, 0):
+        yield call((batch, 3, 3, channels), (1, 1, 2, outputs), (batch, 3, 3, outputs), **good)
     if g.dtype == "float64":
         yield call((2, 70, 60, 8), (3, 3, 8, 2), (2, 70, 60, 2), **good)
 

@@ -6,6 +6,7 @@ import pkgutil
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 from kernel_cases import Case, disagreements, generators
 from kernel_oracle import answers
@@ -29,11 +30,21 @@ def all_inputs_are_large(monkeypatch):
             monkeypatch.setattr(module, name, size)
 
 
+def laid_out(value, order):
+    if isinstance(value, list | tuple):
+        return type(value)(laid_out(item, order) for item in value)
+    return value.copy(order) if isinstance(value, np.ndarray) else value
+
+
+@pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("family", FAMILIES, ids="{}-".format)
-def test_recorded_calls_on_the_large_paths(family, all_inputs_are_large):
-    records = recorded(family)
-    mine = [generator for generator in generators() if generator.family == family]
-    if any(reports := [disagreements(generator, *zip(*records[generator.name])) for generator in mine]):
+def test_recorded_calls_on_the_large_paths(family, order, all_inputs_are_large):
+    records, reports = recorded(family), []
+    for generator in (generator for generator in generators() if generator.family == family):
+        calls, results = zip(*records[generator.name])
+        calls = [Case(*laid_out(call.inputs, order), **call.attrs) for call in calls]
+        reports.append(disagreements(generator, calls, results))
+    if any(reports):
         pytest.fail("\n".join(filter(None, reports)), pytrace=False)
 
 
