@@ -209,13 +209,13 @@ class CompareView(View):
         one = ["--op", self.list.current.op] if self.list.current and self.detail.has_focus else []
         return self.session.command("diff", self.baseline, self.session.target_name, *one, target=False)
 
-    def editable(self) -> str:
-        return as_text(diff_lines(self.diff)) + "\n" if self.diff else ""
+    def editable(self) -> str | None:
+        return as_text(diff_lines(self.diff)) + "\n" if self.diff else None
 
     def exports(self) -> list[Export]:
         if not self.diff:
             return []
         return [
             json_export("The differences", "diff", self.diff.to_json),
-            Export("The differences as text", "diff.txt", lambda: self.editable().encode()),
+            Export("The differences as text", "diff.txt", lambda: (self.editable() or "").encode()),
         ]

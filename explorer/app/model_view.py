@@ -285,8 +285,8 @@ class ModelView(View):
             return self.session.command("attrs", self.model.path, self._node(self.nodes.current).label)
         return self.session.command("check", self.model.path, device=self.session.device)
 
-    def editable(self) -> str:
-        return as_text(report_lines(self.report)) + "\n" if self.report else ""
+    def editable(self) -> str | None:
+        return as_text(report_lines(self.report)) + "\n" if self.report else None
 
     def exports(self) -> list[Export]:
         if not (report := self.report):

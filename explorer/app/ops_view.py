@@ -261,7 +261,7 @@ class OpsView(View):
             return self.session.command("ops", *self.finder.box.value.split())
         return self.session.command("kernels" if self.kernels.has_focus else "show", self.shell.op)
 
-    def editable(self) -> str:
+    def editable(self) -> str | None:
         self._describe()
         return as_text(profile_lines(self.profile)) + "\n" if self.profile else super().editable()
 

@@ -218,12 +218,14 @@ class Explorer(App[None], inherit_bindings=False):
     def action_edit(self) -> None:
         import click
 
+        if (original := self.view.editable()) is None:
+            return self.tell("There is nothing here yet to edit.")
         failure = text = None
         try:
             with self.suspend():
                 # An exception that left this block would leave the app suspended.
                 try:
-                    text = click.edit(self.view.editable())
+                    text = click.edit(original)
                 except (click.ClickException, OSError, UnicodeError) as error:
                     failure = str(error)
         except SuspendNotSupported:

@@ -253,8 +253,10 @@ class TryView(View):
         command = self.session.command("try", trial.op.name, *values, device=self.session.device)
         return command + (f" --sample {self._sample + 1}" if self._sample else "")
 
-    def editable(self) -> str:
-        if self.source.has_focus and self.outcome:
+    def editable(self) -> str | None:
+        if not self.outcome:
+            return None
+        if self.source.has_focus:
             return as_text(self.outcome.source) + "\n"
         return "".join(f"{name}={text}\n" for name, text in self.form.texts.items())
 

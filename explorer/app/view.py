@@ -75,8 +75,8 @@ class View(Vertical):
     def exports(self) -> list[Export]:
         return []
 
-    def editable(self) -> str:
-        """What $EDITOR is given."""
+    def editable(self) -> str | None:
+        """What $EDITOR is given; None while there is nothing to give."""
         return "\n\n".join(filter(None, (pane.text() for pane in self.query(Pane)))) + "\n"
 
     def edited(self, text: str) -> None:

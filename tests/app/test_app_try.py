@@ -83,6 +83,21 @@ async def test_fields_go_through_the_editor(monkeypatch):
         assert json.dumps(d.app.view.outcome.trial.outputs["y"].tolist()) == "[[3.5], [2.0]]"
 
 
+@in_event_loop
+async def test_no_editor_opens_before_the_kernels_load(monkeypatch):
+    loaded, given, names = threading.Event(), [], try_view._runnable
+    monkeypatch.setattr(try_view, "_runnable", lambda: loaded.wait(30) and names())
+    monkeypatch.setattr(click, "edit", given.append)
+    async with driving() as d:
+        monkeypatch.setattr(d.app, "suspend", nullcontext)
+        await d.pilot.press("2", "e")
+        loaded.set()
+        assert given == []
+        await d.press()
+        await d.press("e")
+        assert given[0].startswith("x=[")
+
+
 def drawn(array, width=60):
     lines = sketch_lines(sketch({"x": array})[0], width)
     assert all(width_of(spans) <= width for spans in lines if "▀" in as_text([spans]))
