@@ -53,6 +53,13 @@ def in_tensorflow(op: str, inputs: list[Any], attrs: dict[str, Any]) -> Callable
     return call
 
 
+def timed(op: str, inputs: list[Any], attrs: dict[str, Any]) -> tuple[float, float]:
+    """Our seconds and TensorFlow's. The rounds are short and alternate, so that other work weighs on neither side."""
+    sides = partial(kernels.run, op, *inputs, **attrs), in_tensorflow(op, inputs, attrs)
+    ours, theirs = map(min, zip(*[[harness.call(side, 0.004) for side in sides] for _ in range(4)]))
+    return ours, theirs
+
+
 def measure(wanted: list[str], ratios: dict[str, list[tuple[float, str]]]) -> Iterator[list[str]]:
     for path in sorted(Path(__file__).with_name("kernel_cases").glob("*.py")):
         cases = runpy.run_path(str(path))["cases"]
@@ -61,10 +68,7 @@ def measure(wanted: list[str], ratios: dict[str, list[tuple[float, str]]]) -> It
                 continue
             row = [path.stem, pair[0][0]]
             for size, (op, inputs, attrs) in zip(TARGETS, pair):
-                sides = partial(kernels.run, op, *inputs, **attrs), in_tensorflow(op, inputs, attrs)
-                # Short rounds, side by side, so that other work on the machine weighs on neither.
-                rounds = [[harness.call(side, 0.004) for side in sides] for _ in range(4)]
-                ours, theirs = map(min, zip(*rounds))
+                ours, theirs = timed(op, inputs, attrs)
                 ratios[size].append((theirs / ours, op))
                 row += [harness.duration(ours), harness.duration(theirs), f"{theirs / ours:.2f}×"]
             yield row

@@ -7,7 +7,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-NAMES = ("commands", "explain", "models", "kernels", "graphs", "app")
+NAMES = ("commands", "explain", "models", "kernels", "variants", "graphs", "app")
 
 if __name__ == "__main__":
     packages = ", ".join(f"{name} {version(name)}" for name in ("tensorflow", "numpy", "protobuf", "textual"))

@@ -43,7 +43,8 @@ def _middle(ufunc: np.ufunc, x: Array) -> Array:
     if inner > 1:
         lanes = min(SMALL // inner, math.isqrt(length))
         return ufunc.reduce(_folded(ufunc, x, lanes) if lanes > 3 else x, 1, x.dtype)
-    result, is_short = np.empty(outer, x.dtype), length <= _SHORT_ROW
+    # A product's rows are folded first, which pays only for longer ones.
+    result, is_short = np.empty(outer, x.dtype), length <= _SHORT_ROW * (_FOLDS if ufunc is np.multiply else 1)
 
     def work(piece: Piece) -> None:
         result[piece] = (_short_rows if is_short else _long_rows)(ufunc, x[*piece, :, 0])
