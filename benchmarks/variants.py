@@ -45,6 +45,14 @@ def in_rows(length: int) -> Iterator[Call]:
     return (call for call in calls if call[0] not in ("Multinomial", "MatMul"))
 
 
+def aligned(x: np.ndarray) -> np.ndarray:
+    """A copy that starts on a multiple of 64 bytes. TensorFlow reads such an array in place, and copies any other."""
+    memory = np.empty(x.nbytes + 64, np.uint8)
+    copy = np.ndarray(x.shape, x.dtype, memory, -memory.ctypes.data % 64)
+    copy[...] = x
+    return copy
+
+
 def feature_maps() -> Iterator[Call]:
     """What image models do, from the first layer to the last."""
     floats = Size(1000).floats
@@ -65,6 +73,7 @@ def feature_maps() -> Iterator[Call]:
 
 
 GROUPS: dict[str, Callable[[], Iterator[Call]]] = {
+    "aligned": partial(changed, aligned),
     "feature_maps": feature_maps,
     "rows_of_4": partial(in_rows, 4),
     "rows_of_32": partial(in_rows, 32),

@@ -9,6 +9,7 @@ import numpy as np
 from ...registry import KexploreError
 from ..checks import check_size, dims
 from ..tensors import Array
+from ._pieces import CACHED, pieces
 
 
 def blank(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
@@ -117,12 +118,13 @@ def transposed(x: Array, order: list[int]) -> Array:
         runs = x.view(f"V{x.shape[-1] * x.itemsize}")
         return np.ascontiguousarray(runs.transpose(order)).view(x.dtype)
     view = x.transpose(order)
-    if not is_plain or view.shape[-1] < 64 or view.strides[-1] < 512 or x.size < 256 * view.shape[-1]:
+    if not is_plain or x.size <= CACHED or view.shape[-1] < 64 or view.strides[-1] < 256:
         return view
     # Reading down a whole column overflows the cache, and soonest where the rows' length is a large power of two.
-    result, width = np.empty(view.shape, x.dtype), 64 if view.strides[-1] % 2048 else 16
-    for start in range(0, view.shape[-1], width):
-        result[..., start : start + width] = view[..., start : start + width]
+    result, row = np.empty(view.shape, x.dtype), view.strides[-1] // x.itemsize
+    target = result.transpose(np.argsort(order))
+    for piece in pieces(x.shape, budget=max(CACHED // 8, row * (64 if view.strides[-1] % 2048 else 16))):
+        target[piece] = x[piece]
     return result
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..tensors import Array
 from ._elementwise import SMALL
-from ._pieces import LIGHT, Piece, on_all_cores
+from ._pieces import Piece, on_all_cores
 
 _SHORT_ROW = 48
 _FOLDS = 5
@@ -24,7 +24,11 @@ def _long_rows(ufunc: np.ufunc, rows: Array) -> Array:
         return ufunc.reduceat(rows.ravel(), np.arange(0, rows.size, rows.shape[1]), dtype=rows.dtype)
     # NumPy multiplies along a row one element at a time, but two long runs quickly.
     while (length := rows.shape[1]) > _SHORT_ROW:
-        rows = _folded(ufunc, rows[..., None], length // _FOLDS)[..., 0]
+        width = length // _FOLDS
+        folded = rows[:, :width] * rows[:, width : 2 * width]
+        for start in range(2 * width, length, width):
+            folded[:, : length - start] *= rows[:, start : start + width]
+        rows = folded
     return _short_rows(ufunc, rows)
 
 
@@ -44,12 +48,14 @@ def _middle(ufunc: np.ufunc, x: Array) -> Array:
         lanes = min(SMALL // inner, math.isqrt(length))
         return ufunc.reduce(_folded(ufunc, x, lanes) if lanes > 3 else x, 1, x.dtype)
     # A product's rows are folded first, which pays only for longer ones.
-    result, is_short = np.empty(outer, x.dtype), length <= _SHORT_ROW * (_FOLDS if ufunc is np.multiply else 1)
+    if length > _SHORT_ROW * (2 if ufunc is np.multiply else 1) or (ufunc is np.add and length > _SHORT_ROW // 4):
+        return _long_rows(ufunc, x[:, :, 0])
+    result = np.empty(outer, x.dtype)
 
     def work(piece: Piece) -> None:
-        result[piece] = (_short_rows if is_short else _long_rows)(ufunc, x[*piece, :, 0])
+        result[piece] = _short_rows(ufunc, x[*piece, :, 0])
 
-    on_all_cores(work, (outer,), length if is_short else length // LIGHT)
+    on_all_cores(work, (outer,), length)
     return result
 
 
