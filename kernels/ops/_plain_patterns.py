@@ -73,10 +73,7 @@ def _measured(data: bytes) -> tuple[int, int]:
         texts = data.split(SEAM.encode())
         return len(texts), max(map(len, texts))
     seams = np.flatnonzero(np.frombuffer(data, np.uint8) == 0)
-    if not seams.size:
-        return 1, len(data)
-    inner = (seams[1:] - seams[:-1]).max(initial=0) - 1
-    return len(seams) + 1, int(max(seams[0], inner, len(data) - seams[-1] - 1))
+    return len(seams) + 1, int(np.diff(seams, prepend=-1, append=len(data)).max()) - 1
 
 
 def plain(pattern: str, x: Array, anchored: bool) -> tuple[str, str] | None:

@@ -16,6 +16,7 @@ _MANTISSA_BITS |= {"complex128": 52, "complex64": 23}
 _INTEGERS = {*SIGNED, *UNSIGNED}
 _COMMON = {*FLOATS, *COMPLEX, *_INTEGERS, "bool"}
 _FLOAT8, _INT4 = {"float8_e5m2", "float8_e4m3fn"}, {"int4", "uint4"}
+_HALVES = {"float16", "bfloat16"}
 _CONVERTIBLE = (
     (_COMMON | _FLOAT8, _COMMON),
     ({*FLOATS, *_FLOAT8}, _FLOAT8),
@@ -60,7 +61,7 @@ def cast(x: Array, *, SrcT: str, DstT: str, Truncate: bool) -> Array:
         x = x.real
     if "int4" in SrcT:
         x = x.astype(np.int8)
-    elif "float32" not in (SrcT, DstT) and ("float16" in SrcT + DstT or "float8" in SrcT):
+    elif "float32" not in (SrcT, DstT) and (SrcT in _HALVES or DstT in _HALVES or SrcT in _FLOAT8):
         # TensorFlow goes through float32, and so rounds a double twice.
         x = converted(x, numpy_dtype("float32"))
     return converted(x, dtype)

@@ -41,8 +41,6 @@ def _gradient_slides(
     expected = (images[0], moves[0].places, moves[1].places, filter[3])
     if gradient.shape != expected:
         raise KexploreError(f"`out_backprop` must have the shape {dims(expected)}, not {dims(gradient.shape)}")
-    if images[3] % filter[2] or 0 not in filter:
-        same_channels(images[3], filter[2])
     return moves
 
 
@@ -130,6 +128,9 @@ def conv2d_backprop_filter(
     shape = tuple(vector(filter_sizes, "filter_sizes"))
     check_size(shape, input.dtype)
     moves = _gradient_slides(input.shape, shape, out_backprop, strides, padding, explicit_paddings, dilations)
+    # Groups are only accepted for an empty filter.
+    if input.shape[3] % shape[2] or 0 not in shape:
+        same_channels(input.shape[3], shape[2])
     length = math.prod(shape[:3])
     result = np.zeros((length, shape[3]), input.dtype)
     if result.size and input.size and out_backprop.size:

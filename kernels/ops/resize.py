@@ -125,8 +125,8 @@ def resize_bilinear(images: Array, size: Array, *, align_corners: bool, half_pix
         first, last = sources[0, 0], sources[1, -1]
         # When enlarging, neighboring rows share their sources, which are then widened only once.
         shared = last - first < sources.size
-        chosen = np.arange(first, last + 1) if shared else sources.ravel()
-        sides = _tapped(rows[batch], across, shape[3], chosen).astype(np.float32, copy=False)
+        lines, chosen = (rows[batch, first : last + 1], None) if shared else (rows[batch], sources.ravel())
+        sides = _tapped(lines, across, shape[3], chosen).astype(np.float32, copy=False)
         lines = lerp(sides[:, :, 0], sides[:, :, 1], across.weights[0])
         ends = lines.take(sources - first, 1) if shared else lines.reshape(len(lines), *sources.shape, lines.shape[2])
         lerp(ends[:, 0], ends[:, 1], down.weights[0, part], result[batch, part])
